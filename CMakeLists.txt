@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
 project(allocmatch VERSION 0.1.0 LANGUAGES C)
 
+option(ALLOCMATCH_WERROR "Treat warnings as errors" OFF)
+option(ALLOCMATCH_SANITIZE "Build the analyzer and its tests with ASan and UBSan" OFF)
+option(ALLOCMATCH_FUZZ "Build the libFuzzer targets; needs Clang and implies ALLOCMATCH_SANITIZE" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
@@ -9,14 +14,28 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla)
+if(ALLOCMATCH_WERROR)
+  add_compile_options(-Werror)
+endif()
 
+include(GNUInstallDirs)
+include(cmake/Libclang.cmake)
+include(cmake/Sanitizers.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 libcjson libxxhash)
 
-# Everything but the command line and the front end, which alone links libclang.
-file(GLOB core_sources CONFIGURE_DEPENDS
-  analyzer/*.c analyzer/support/*.c analyzer/ir/*.c analyzer/project/*.c analyzer/engine/*.c analyzer/engine/*/*.c
-  analyzer/report/*.c rules/*.c)
-add_library(allocmatch_core STATIC ${core_sources})
-target_include_directories(allocmatch_core PUBLIC analyzer .)
-target_link_libraries(allocmatch_core PUBLIC PkgConfig::LIBRARIES)
+# Adds each folder below the current one that has build rules of its own.
+function(add_child_directories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH directory)
+    add_subdirectory(${directory})
+  endforeach()
+endfunction()
+
+add_subdirectory(analyzer)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,7 @@
+/* What each file in tests/fuzz defines. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
