@@ -1,0 +1,6 @@
+// ESLint's recommended rules, for CommonJS.
+"use strict";
+
+const js = require("@eslint/js");
+
+module.exports = [js.configs.recommended, { languageOptions: { sourceType: "commonjs" } }];
