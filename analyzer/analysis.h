@@ -16,14 +16,20 @@ typedef struct {
 } Overlay;
 
 typedef struct {
-    const char *directory;       /* what relative paths resolve against; NULL for the working directory */
-    const char *const *paths;    /* the PATH arguments; NULL-terminated, or NULL */
-    const char *database;        /* -p, or NULL */
-    const char *const *flags;    /* what follows `--`; NULL if there is no `--` */
-    const char *cache_directory; /* NULL for the default */
+    const char *directory;          /* what relative paths resolve against; NULL for the working directory */
+    const char *const *paths;       /* the PATH arguments; NULL-terminated, or NULL */
+    const char *database;           /* -p, or NULL */
+    const char *const *flags;       /* what follows `--`; NULL if there is no `--` */
+    const char *const *extra_flags; /* --extra-arg: appended to every unit's flags; NULL-terminated, or NULL */
+    const char *cache_directory;    /* NULL for the default */
     bool no_cache;
     bool plain_parse; /* no shared precompiled headers: the reference that the fast path must equal */
     unsigned jobs;    /* 0 for one per processor */
+    unsigned timeout; /* CPU seconds that one unit may take; 0 for ALLOCMATCH_TIMEOUT, else the default */
+    /* The project may be empty, an overlay of a file that is no part of it becomes one for as long as it is passed, and
+     * workers stay alive between runs. */
+    bool for_editor;
+    /* Called on the caller's thread; `total` counts the units that this run must parse. */
     void (*progress)(unsigned done, unsigned total, const char *path, void *data);
     void *progress_data;
 } AnalysisOptions;
@@ -40,7 +46,8 @@ typedef struct {
 typedef struct {
     Location location;
     const char *cause, *advice;
-    bool is_fatal; /* false for a context file that was merely skipped */
+    bool is_fatal;  /* false for a context file that was merely skipped */
+    bool is_remark; /* the unit was analysed in full, but not quite as its command says */
 } Problem;
 
 typedef struct {
@@ -74,6 +81,14 @@ void analysis_close(Analysis *analysis);
 /* The result's `config` lives as long as the analysis. */
 AnalysisResult *analysis_run(Analysis *analysis, const Overlay *overlays, unsigned overlay_count, GError **error);
 void analysis_result_free(AnalysisResult *result);
+
+/* Parses part `shard` (from 0) of `shard_count` into the cache and links nothing, so the result has no findings. */
+AnalysisResult *analysis_index(Analysis *analysis, unsigned shard, unsigned shard_count, GError **error);
+
+/* The absolute paths, present or not, whose change calls for opening the project again. NULL-terminated. */
+const char *const *analysis_settings_files(const Analysis *analysis);
+/* Equal for two folders that belong to one project: its database, else its git work tree, else the folder. */
+char *analysis_project_key(const char *directory);
 
 /* The units of the latest run, for dumps and generated drivers; valid until the next run. */
 const IrUnit *const *analysis_units(Analysis *analysis, unsigned *count);
