@@ -1,4 +1,4 @@
-"""Gives the benchmarks the tests' reader of allocmatch's results."""
+"""Gives the benchmarks the tests' reader of allocmatch's results, and their scripted editor."""
 
 import sys
 
@@ -6,6 +6,7 @@ from projects import ROOT
 
 sys.path.append(str(ROOT / "tests" / "e2e"))
 
+from lsp_client import Client  # noqa: E402
 from results import Place, Report, Result, check  # noqa: E402
 
-__all__ = ["Place", "Report", "Result", "check"]
+__all__ = ["Client", "Place", "Report", "Result", "check"]
