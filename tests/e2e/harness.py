@@ -18,7 +18,8 @@ Run = subprocess.CompletedProcess[str]
 
 
 def compile_command(directory: Path, source: str, flags: Iterable[str] = ()) -> dict[str, Any]:
-    """One entry of a compilation database. A -std among the flags overrides the default."""
+    """One entry of a compilation database. A -std among the flags overrides its language's default."""
+    flags = [flag for flag in flags if not flag.startswith("-std=") or ("++" in flag) != source.endswith(".c")]
     compiler = ["cc", "-std=gnu17"] if source.endswith(".c") else ["c++", "-std=c++17"]
     return {"directory": str(directory), "file": source, "arguments": [*compiler, *flags, "-c", source]}
 
