@@ -8,6 +8,7 @@ Fetching needs `deb-src` entries in apt's sources; configuring needs the `bench`
 import argparse
 import json
 import os
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -63,6 +64,18 @@ class Project:
     def commands(self) -> list[Command]:
         commands: list[Command] = json.loads((self.database / "compile_commands.json").read_text())
         return commands
+
+
+def compile_arguments(command: Command) -> list[str]:
+    """A unit's command line, without what would write files or turn warnings into errors."""
+    words = iter(command.get("arguments") or shlex.split(command["command"]))
+    kept = []
+    for word in words:
+        if word in ("-o", "-MF", "-MT"):
+            next(words)
+        elif word not in ("-c", "-MD", "-MP", "-Werror") and not word.startswith("-Wp,-MD"):
+            kept.append(word)
+    return kept
 
 
 def run_quietly(command: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None = None) -> None:
