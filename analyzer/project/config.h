@@ -30,4 +30,7 @@ bool config_excludes(const Config *config, const char *path);
  * the user's own code. */
 bool config_apply(const Config *config, Finding *finding);
 
+/* The rule that a misspelt id most likely means. */
+const Rule *config_nearest_rule(const char *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)

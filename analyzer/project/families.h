@@ -8,7 +8,7 @@
 typedef struct Family {
     const char *name;
     const char *release;             /* the function to recommend */
-    const struct Family *mixes_with; /* documented as interchangeable with this one, or NULL */
+    const struct Family *mixes_with; /* the head of a group of interchangeable families, or NULL; see families_mix */
     bool is_handle;                  /* FILE, DIR and the like: not a plain block of bytes */
     bool allows_partial_release;     /* munmap */
     bool may_be_adopted;             /* other functions of its library take ownership, so never report a leak */
@@ -17,16 +17,21 @@ typedef struct Family {
 /* Arguments count from 0, without `this`. */
 enum { ARGUMENT_NONE = -1, ARGUMENT_RESULT = -2 };
 
+/* How a function that allocates through an out-parameter says that it did not. */
+typedef enum { FAILURE_UNKNOWN, FAILURE_NONZERO, FAILURE_NEGATIVE, FAILURE_NEVER } Failure;
+
 /* A function, or a global function pointer such as xmlFree. Every index is ARGUMENT_NONE unless the table sets it. */
 typedef struct {
     const char *name;
     const Family *family;
     int allocates;    /* ARGUMENT_RESULT, or the out-parameter that receives the block */
     int only_if_null; /* allocates only when this argument is null, and otherwise returns it (realpath) */
+    Failure failure;  /* by its result */
     int size, count;  /* the block has size * count bytes */
     int alignment;
     bool zeroes;
     int releases;          /* with `allocates`, a reallocation that keeps the old block when it fails */
+    bool always_releases;  /* a reallocation that never fails (g_realloc), or releases even then (reallocf) */
     bool releases_address; /* the argument is the pointer's address (av_freep, getline) */
     int returns_argument;  /* strcpy */
     int points_into;       /* strchr: null, or somewhere in this argument */
@@ -57,3 +62,8 @@ const KnownFunction *families_find_function(const FamilyTable *table, const char
 const KnownOwner *families_find_owner(const FamilyTable *table, const char *name);
 /* Whether objects of this class and its descendants can have an owner that is not visible (QObject). */
 bool families_is_self_owned(const FamilyTable *table, const char *class_name);
+
+/* Whether blocks of one family may go to the releasers of the other. */
+static inline bool families_mix(const Family *a, const Family *b) {
+    return (a->mixes_with ? a->mixes_with : a) == (b->mixes_with ? b->mixes_with : b);
+}
