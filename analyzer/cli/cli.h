@@ -3,7 +3,7 @@
 
 #include "analysis.h"
 #include "report/baseline.h"
-#include "report/report.h"
+#include "report/formats.h"
 
 enum { EXIT_CLEAN = 0, EXIT_FINDINGS = 1, EXIT_TROUBLE = 2 };
 
@@ -23,10 +23,17 @@ typedef struct {
 
 typedef enum {
     CLI_OPERANDS = 1 << 0, /* takes operands, and whatever follows `--` */
-    CLI_PROJECT = 1 << 1,  /* -p, -j, --cache-dir, --no-cache, --plain-parse, --stats */
+    CLI_PROJECT = 1 << 1,  /* -p, -j, --cache-dir, --no-cache, --stats and the like */
     CLI_REPORT = 1 << 2,   /* --format, -o, --report, --color, --fail-on, --quiet */
     CLI_BASELINE = 1 << 3, /* --baseline, --no-baseline */
 } CliOptions;
+
+typedef struct {
+    void (*format)(GString *out, const Report *report, const Style *style);
+    const char *path; /* NULL for standard output */
+} Output;
+
+typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
 struct Cli {
     const Command *command;
@@ -40,7 +47,9 @@ struct Cli {
     GArray *outputs; /* of Output */
     Severity fail_on;
     bool never_fails;
-    char *color, *baseline_path;
+    ColorChoice color;
+    const char *baseline_path;
+    const char *directory; /* the working one */
     gboolean no_baseline, stats, quiet;
     /* For `run`, whose program owns standard output: a text report that has no file goes to standard error. */
     bool text_to_stderr;
@@ -70,7 +79,14 @@ void cli_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The progress line, as AnalysisOptions.progress with the Cli as its data. It goes when `done` reaches `total`. */
 void cli_progress(unsigned done, unsigned total, const char *path, void *data);
 
-/* Analyses the project and builds cli->report, without suppressed and baselined findings. False after an error. */
+/* Analyses the project, or does so again, and builds cli->report without suppressed and baselined findings. False after
+ * an error. */
 bool cli_analyse(Cli *cli);
+/* How text should look on this descriptor; -1 stands for a file. */
+Style cli_style(const Cli *cli, int descriptor);
+/* Writes to a file, or to standard output if `path` is NULL. False after an error. */
+bool cli_write(const char *path, const GString *text);
+/* To standard error; cli_deliver does this too. */
+void cli_show_problems(const Cli *cli, const Report *report);
 /* Writes every requested output, then the problems and a summary to standard error. Returns the exit status. */
 int cli_deliver(Cli *cli, const Report *report);

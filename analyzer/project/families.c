@@ -117,7 +117,7 @@ static const struct Role {
     {"allocate", (const char *const[]){COMMON_KEYS, ALLOCATION_KEYS, NULL}, true, false},
     {"reallocate", (const char *const[]){COMMON_KEYS, ALLOCATION_KEYS, RELEASE_KEYS, "always_releases", NULL}, true,
      true},
-    {"release", (const char *const[]){COMMON_KEYS, RELEASE_KEYS, NULL}, false, true},
+    {"release", (const char *const[]){COMMON_KEYS, RELEASE_KEYS, "more_arguments", NULL}, false, true},
 };
 
 static void read_allocation(Reader *reader, const cJSON *details, KnownFunction *function) {
@@ -149,8 +149,11 @@ static void read_role(Reader *reader, const cJSON *node, const struct Role *role
             read_allocation(reader, details, function);
         if (role->releases)
             read_release(reader, details, function);
-        if (!role->allocates && !family->release)
+        bool takes_more = read_flag(reader, details, "more_arguments", function->releases > 0);
+        if (!role->allocates && !family->release) {
             family->release = function->name;
+            family->release_takes_more = takes_more || function->releases_address;
+        }
     }
 }
 
@@ -210,8 +213,10 @@ static void read_mixing(Reader *reader, const cJSON *node) {
         fail_unknown(reader, other_node, "family", names);
         return;
     }
-    if (!family->release)
+    if (!family->release) {
         family->release = other->release;
+        family->release_takes_more = other->release_takes_more;
+    }
     if (!family->release)
         json_fail(reader->json, other_node, "name a family that has a \"release\" list");
     if (group_head(family) != group_head(other))

@@ -8,6 +8,7 @@
 typedef struct Family {
     const char *name;
     const char *release;             /* the function to recommend */
+    bool release_takes_more;         /* it has other arguments than the pointer, so no fix can write the call */
     const struct Family *mixes_with; /* the head of a group of interchangeable families, or NULL; see families_mix */
     bool is_handle;                  /* FILE, DIR and the like: not a plain block of bytes */
     bool allows_partial_release;     /* munmap */

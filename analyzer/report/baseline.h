@@ -30,4 +30,8 @@ void baseline_record(Baseline *baseline, const Report *report);
 /* Sorts the entries and gives the file's text. */
 char *baseline_print(Baseline *baseline);
 
+static inline BaselineEntry *baseline_entry(const Baseline *baseline, unsigned index) {
+    return &g_array_index(baseline->entries, BaselineEntry, index);
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Baseline, baseline_free)

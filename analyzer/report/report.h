@@ -59,9 +59,20 @@ static inline ReportEntry *report_entry(const Report *report, unsigned index) {
     return &g_array_index(report->entries, ReportEntry, index);
 }
 
+static inline const Problem *report_problem(const Report *report, unsigned index) {
+    return &g_array_index(report->problems, Problem, index);
+}
+
 /* Whether some code could not be analysed. */
 bool report_is_incomplete(const Report *report);
 
+enum { MAX_OTHER_ENDS = 3 };
+
+/* The ends that stand apart from the primary location, the origin first, each with a message. Gives their number. */
+unsigned finding_other_ends(const Finding *finding, Step others[MAX_OTHER_ENDS]);
+bool locations_start_together(const Location *a, const Location *b);
+
+const char *severity_name(Severity severity);
 /* "confirmed", "not-reached" and so on; NULL if it was not tried. */
 const char *reproduction_name(ReproductionStatus status);
 

@@ -6,17 +6,10 @@
 
 #include <string.h>
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
-
-static size_t first_offset(const JsonReader *reader) {
-    size_t length = strlen(byte_order_mark);
-    return reader->length >= length && memcmp(reader->text, byte_order_mark, length) == 0 ? length : 0;
-}
-
 static void fail_at(JsonReader *reader, size_t offset, const char *message) {
     unsigned line = reader->first_line;
     unsigned column = 1;
-    for (size_t i = first_offset(reader); i < offset; i++) {
+    for (size_t i = text_mark_length(reader->text, reader->length); i < offset; i++) {
         line += reader->text[i] == '\n';
         column = reader->text[i] == '\n' ? 1 : column + 1;
     }
@@ -56,7 +49,7 @@ static size_t skip_token(const JsonReader *reader, size_t offset) {
 static size_t offset_of(const JsonReader *reader, const cJSON *node) {
     size_t tokens = 0;
     count_tokens_before(reader->root, node, &tokens);
-    size_t offset = first_offset(reader);
+    size_t offset = text_mark_length(reader->text, reader->length);
     while (offset < reader->length) {
         if (is_separator(reader->text[offset]))
             offset++;

@@ -9,10 +9,16 @@ static bool is_invisible(gunichar character) {
     return steers_lines || g_unichar_iscntrl(character);
 }
 
+/* CI runners obey ##[...] and ##vso[...] anywhere in a line of the log. */
+static bool starts_runner_command(const GString *out) {
+    const char *tail = out->str + out->len - MIN(out->len, strlen("##vso"));
+    return g_str_has_suffix(tail, "##") || strcmp(tail, "##vso") == 0;
+}
+
 void text_append_visible(GString *out, const char *text, gssize length) {
     const char *end = text + (length < 0 ? strlen(text) : (size_t)length);
     while (text < end) {
-        if (g_ascii_isprint(*text)) {
+        if (g_ascii_isprint(*text) && !(*text == '[' && starts_runner_command(out))) {
             g_string_append_c(out, *text++);
             continue;
         }

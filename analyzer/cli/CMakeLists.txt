@@ -1,0 +1,3 @@
+file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
+add_executable(allocmatch ${cli_sources})
+target_link_libraries(allocmatch PRIVATE allocmatch_core)
