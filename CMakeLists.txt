@@ -34,6 +34,7 @@ function(add_child_directories)
 endfunction()
 
 add_subdirectory(analyzer)
+add_subdirectory(rules/families)
 
 if(BUILD_TESTING)
   enable_testing()

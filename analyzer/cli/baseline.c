@@ -19,7 +19,8 @@ static unsigned drop_stale(const Cli *cli, Baseline *baseline) {
 static int update(Cli *cli, const char *path, bool only_prunes) {
     g_autoptr(GError) error = NULL;
     bool starts_afresh = path && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    cli->baseline = starts_afresh ? baseline_parse(path, "", 0, &error) : baseline_load(cli->result->root, path, &error);
+    cli->baseline =
+        starts_afresh ? baseline_parse(path, "", 0, &error) : baseline_load(cli->result->root, path, &error);
     if (!cli->baseline)
         return cli_fail("%s; mend or remove that file", error->message);
 
@@ -47,7 +48,8 @@ static int run_baseline(Cli *cli) {
     g_autofree char *baseline = NULL;
     gboolean prune = false;
     const GOptionEntry own[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to update (default: " BASELINE_FILE_NAME ")", "FILE"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The file to update (default: " BASELINE_FILE_NAME ")",
+         "FILE"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline, "The same as --output", "FILE"},
         {"prune", 0, 0, G_OPTION_ARG_NONE, &prune, "Only drop stale entries; add none", NULL},
         G_OPTION_ENTRY_NULL,

@@ -129,7 +129,8 @@ static void show_summary(const Cli *cli, const Report *report, Tally count) {
         unsigned skipped = cli->result->stats.skipped_units;
         unsigned coarse = cli->result->stats.over_budget_functions;
         append_count(summary, skipped, skipped == 1 ? "context file skipped" : "context files skipped");
-        append_count(summary, coarse, coarse == 1 ? "large function followed coarsely" : "large functions followed coarsely");
+        append_count(summary, coarse,
+                     coarse == 1 ? "large function followed coarsely" : "large functions followed coarsely");
     }
     if (report_is_incomplete(report))
         g_string_append(summary, "; INCOMPLETE: see the errors above");

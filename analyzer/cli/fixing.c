@@ -66,7 +66,8 @@ static GPtrArray *find_sound_fixes(Cli *cli) {
     accept_sound(cli, accepted, candidates, 0, candidates->len);
     unsigned refused = candidates->len - accepted->len;
     if (refused && !cli->quiet)
-        cli_note("left out %u fix%s that did not compile or did not end the finding", refused, refused == 1 ? "" : "es");
+        cli_note("left out %u fix%s that did not compile or did not end the finding", refused,
+                 refused == 1 ? "" : "es");
     return accepted;
 }
 

@@ -37,7 +37,8 @@ static void add_report_options(GOptionContext *context, Cli *cli, Written *writt
     const GOptionEntry entries[] = {
         VALUE("format", 0, FILENAME, &written->format, "FORMAT", "text (default), json, sarif, github or gitlab"),
         VALUE("output", 'o', FILENAME, &written->output, "FILE", "Write the report to this file"),
-        VALUE("report", 0, FILENAME_ARRAY, &written->reports, "FORMAT=FILE", "Write another report too; may be repeated"),
+        VALUE("report", 0, FILENAME_ARRAY, &written->reports, "FORMAT=FILE",
+              "Write another report too; may be repeated"),
         VALUE("fail-on", 0, FILENAME, &written->fail_on, "LEVEL", "Exit 1 for a warning (default), an error, or never"),
         VALUE("color", 0, FILENAME, &written->color, "WHEN", "auto (default), always or never"),
         FLAG("quiet", 'q', &cli->quiet, "Show no progress line and no summary"),
@@ -157,7 +158,8 @@ static void take_report_values(Cli *cli, const Written *written) {
         *equals = '\0';
         add_output(cli, "--report", *report, equals + 1);
     }
-    unsigned level = choose("--fail-on", keep(cli, written->fail_on), (const char *const[]){"warning", "error", "never", NULL});
+    unsigned level =
+        choose("--fail-on", keep(cli, written->fail_on), (const char *const[]){"warning", "error", "never", NULL});
     cli->never_fails = level > SEVERITY_ERROR;
     cli->fail_on = MIN(level, SEVERITY_ERROR);
     cli->color = choose("--color", keep(cli, written->color), (const char *const[]){"auto", "always", "never", NULL});

@@ -23,7 +23,8 @@ bool stale_can_judge(const Cli *cli, const char *path) {
     if (!g_file_test(absolute, G_FILE_TEST_EXISTS))
         return true;
     /* A file that exists but was not read may belong to another configuration of the build. */
-    return !report_is_incomplete(cli->report) && is_selected(cli, absolute) && g_strv_contains(cli->result->files, path);
+    return !report_is_incomplete(cli->report) && is_selected(cli, absolute) &&
+           g_strv_contains(cli->result->files, path);
 }
 
 static char *describe_suppression(const Suppression *suppression) {
@@ -58,7 +59,8 @@ static unsigned list_baseline(const Cli *cli, GString *out, const Style *style) 
             continue;
         g_autofree char *message = g_strdup_printf("stale baseline entry: %s in %s%s%s", entry->rule, entry->path,
                                                    entry->function ? ", " : "", entry->function ? entry->function : "");
-        format_text_line(out, cli->report, style, &(Location){.path = file, .line = entry->line}, LABEL_WARNING, message);
+        format_text_line(out, cli->report, style, &(Location){.path = file, .line = entry->line}, LABEL_WARNING,
+                         message);
         count++;
     }
     return count;

@@ -57,6 +57,7 @@ typedef struct {
     RepairKind kind;
     Location at;
     const char *text;
+    bool needs_cast; /* a function replaces the delete of a const or volatile pointee */
 } Repair;
 
 typedef struct {

@@ -158,8 +158,9 @@ static void read_role(Reader *reader, const cJSON *node, const struct Role *role
 }
 
 static void read_family(Reader *reader, const cJSON *node) {
-    static const char *const keys[] = {"allocate", "reallocate", "release",         "keeps_nothing", "mixes_with",
-                                       "handle",   "never_leaks", "partial_release", NULL};
+    static const char *const keys[] = {"allocate",      "reallocate",      "release",
+                                       "keeps_nothing", "mixes_with",      "handle",
+                                       "never_leaks",   "partial_release", NULL};
     if (!json_read_object(reader->json, node, keys))
         return;
     Family *family = g_hash_table_lookup(reader->table->families, node->string);
@@ -279,7 +280,8 @@ static void read_owner_release(Reader *reader, const cJSON *node, KnownOwner *ow
 static void read_owners(Reader *reader, const cJSON *node, bool are_deleters) {
     static const char *const keys[] = {"release", "shared", "copy_moves", "deleter_argument", NULL};
     JSON_FOR_EACH(item, json_read_object(reader->json, node, NULL)) {
-        const cJSON *details = cJSON_IsObject(item) && !are_deleters ? json_read_object(reader->json, item, keys) : NULL;
+        const cJSON *details =
+            cJSON_IsObject(item) && !are_deleters ? json_read_object(reader->json, item, keys) : NULL;
         const cJSON *release = details ? json_member(details, "release") : item;
         if (!release)
             json_fail(reader->json, item, "the owner \"%s\" needs a \"release\"", item->string);

@@ -102,7 +102,8 @@ void baseline_record(Baseline *baseline, const Report *report) {
         const Location *location = &found->finding.location;
         BaselineEntry entry = {
             .path = arena_strdup(baseline->arena, location->path),
-            .function = location->function && *location->function ? arena_strdup(baseline->arena, location->function) : NULL,
+            .function =
+                location->function && *location->function ? arena_strdup(baseline->arena, location->function) : NULL,
             .rule = found->finding.rule->id,
             .id = arena_strdup(baseline->arena, found->id),
             .is_used = true,

@@ -180,7 +180,8 @@ static void fill_rule(cJSON *object, const Rule *rule) {
     g_autofree char *markdown = rule_page(rule, PAGE_MARKDOWN);
     json_add_text(help, "text", text);
     json_add_text(help, "markdown", markdown);
-    json_add_text(cJSON_AddObjectToObject(object, "defaultConfiguration"), "level", severity_name(rule->usual_severity));
+    json_add_text(cJSON_AddObjectToObject(object, "defaultConfiguration"), "level",
+                  severity_name(rule->usual_severity));
 
     cJSON *properties = cJSON_AddObjectToObject(object, "properties");
     json_add_text(properties, "precision", "high");

@@ -154,8 +154,8 @@ static void append_change(Diff *diff, Stretch change) {
         diff->old_line += append_lines(diff->body, '-', old + change.start, old + change.end);
         diff->offset = change.end;
     }
-    diff->new_line +=
-        append_lines(diff->body, '+', new->str + (adds_after ? length : 0), new->str + new->len - (adds_before ? length : 0));
+    diff->new_line += append_lines(diff->body, '+', new->str + (adds_after ? length : 0),
+                                   new->str + new->len - (adds_before ? length : 0));
     append_context(diff, change.end);
 }
 

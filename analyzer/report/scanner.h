@@ -6,10 +6,10 @@
 #include <stdbool.h>
 
 typedef enum {
-    TOKEN_EDGE,    /* stands before the first token and after the last, so that neighbours can always be read */
-    TOKEN_WORD,    /* an identifier or keyword */
-    TOKEN_LITERAL, /* a number, character or string */
-    TOKEN_SYMBOL,  /* one character, or :: or -> */
+    TOKEN_EDGE,      /* stands before the first token and after the last, so that neighbours can always be read */
+    TOKEN_WORD,      /* an identifier or keyword */
+    TOKEN_LITERAL,   /* a number, character or string */
+    TOKEN_SYMBOL,    /* one character, or :: or -> */
     TOKEN_DIRECTIVE, /* a whole preprocessor line */
     TOKEN_COMMENT,
 } TokenKind;

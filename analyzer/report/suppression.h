@@ -4,8 +4,8 @@
 #include "report/fix.h"
 
 typedef struct {
-    Location location; /* of the rule's name in the comment */
-    const char *name;  /* as written: it may be no rule's */
+    Location location;              /* of the rule's name in the comment */
+    const char *name;               /* as written: it may be no rule's */
     uint32_t first_line, last_line; /* the code that it covers */
     bool is_used;
 } Suppression;

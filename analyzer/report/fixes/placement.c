@@ -15,7 +15,8 @@ typedef struct {
 static bool read_placement(const Draft *draft, Placement *placement) {
     const Token *start = draft_token_at(draft->source, &draft->finding->origin.location);
     const Token *keyword = start ? start + token_is(start, "::") : NULL;
-    const Token *close = keyword && token_is(keyword, "new") && token_is(keyword + 1, "(") ? token_partner(keyword + 1) : NULL;
+    const Token *close =
+        keyword && token_is(keyword, "new") && token_is(keyword + 1, "(") ? token_partner(keyword + 1) : NULL;
     if (!close || token_is(find_outside_brackets(close + 1, "[ ;"), "["))
         return false;
     *placement = (Placement){.start = start, .storage = keyword + 2, .storage_end = close - 1};
@@ -35,7 +36,8 @@ static bool ends_statement(const Token *token) {
 
 /* The first token of a statement or declaration that reaches `token` without a condition, call or initializer list. */
 static const Token *find_statement_start(const Token *token) {
-    while ((token[-1].kind == TOKEN_WORD && !token_is_any(token - 1, "else do")) || token_is_any(token - 1, ":: * = < >"))
+    while ((token[-1].kind == TOKEN_WORD && !token_is_any(token - 1, "else do")) ||
+           token_is_any(token - 1, ":: * = < >"))
         token--;
     return token;
 }
@@ -159,8 +161,9 @@ static const char *name_alignment(const Draft *draft) {
     const Token *end = find_outside_brackets(draft->first, "; ,");
     const char *type = draft->finding->repair.text;
     Placement placement;
-    const char *written =
-        read_placement(draft, &placement) && placement.type ? draft_text(draft, placement.type, placement.type_end) : type;
+    const char *written = read_placement(draft, &placement) && placement.type
+                              ? draft_text(draft, placement.type, placement.type_end)
+                              : type;
     for (const Token *token = draft->first; token < end; token++) {
         const Token *close = token_is(token, "sizeof") && token_is(token + 1, "(") ? token_partner(token + 1) : NULL;
         const char *measured = close && close > token + 2 ? draft_text(draft, token + 2, close - 1) : "";
@@ -168,7 +171,8 @@ static const char *name_alignment(const Draft *draft) {
             return measured;
     }
     int64_t alignment = draft->finding->origin.alignment;
-    return alignment && !draft->finding->repair.at.in_template ? arena_printf(draft->arena, "%" PRId64, alignment) : NULL;
+    return alignment && !draft->finding->repair.at.in_template ? arena_printf(draft->arena, "%" PRId64, alignment)
+                                                               : NULL;
 }
 
 /* Whether a declaration can begin after this token. Where there are two alignas, the stricter one counts. */

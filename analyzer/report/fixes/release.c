@@ -4,8 +4,8 @@
 #include <string.h>
 
 typedef struct {
-    const Token *keyword;  /* `delete`, or NULL for a call */
-    const Token *head_end; /* the last token of `delete []`, or of the callee */
+    const Token *keyword;               /* `delete`, or NULL for a call */
+    const Token *head_end;              /* the last token of `delete []`, or of the callee */
     const Token *operand, *operand_end; /* the first and last, without enclosing parentheses */
 } Release;
 
@@ -68,7 +68,8 @@ static bool write_delete(Draft *draft, const Release *release, const char *keywo
 /* ---- To a call ---- */
 
 static bool directive_has(const Token *token, const char *text) {
-    return token->kind == TOKEN_DIRECTIVE && memmem(token->start, (size_t)(token->end - token->start), text, strlen(text));
+    return token->kind == TOKEN_DIRECTIVE &&
+           memmem(token->start, (size_t)(token->end - token->start), text, strlen(text));
 }
 
 static bool directive_starts(const Token *token, const char *word) {
