@@ -1,0 +1,5 @@
+#include "playlist.h"
+
+void Playlist::load(int count) {
+    tracks = new Track[count];
+}

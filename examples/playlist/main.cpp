@@ -1,0 +1,6 @@
+#include "playlist.h"
+
+int main() {
+    Playlist playlist;
+    playlist.load(3);
+}

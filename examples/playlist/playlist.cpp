@@ -1,0 +1,5 @@
+#include "playlist.h"
+
+Playlist::~Playlist() {
+    delete tracks;
+}
