@@ -1,13 +1,13 @@
 /* Findings count lines and byte columns from 1; the protocol counts from 0, in the encoding that was agreed. */
 #include "lsp/view.h"
 
+#include "report/formats.h"
 #include "report/suppression.h"
+#include "support/text.h"
 
 #include <string.h>
 
 enum { LEVEL_ERROR = 1, LEVEL_WARNING = 2, LEVEL_INFORMATION = 3 };
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
 const Document *view_document(const View *view, const char *path) {
     g_autofree char *absolute = g_canonicalize_filename(path, view->report->root);
@@ -54,14 +54,12 @@ static cJSON *new_position(uint32_t line, size_t character) {
 /* Editors drop a file's byte order mark, so it counts only if it came in the text of a buffer. */
 static cJSON *position_at(const View *view, const Source *source, size_t offset) {
     uint32_t line = source_line_at(source, offset);
-    size_t line_start = line > 1 ? source_offset(source, line, 1) : 0;
-    size_t bytes = offset - line_start;
-    bool follows_mark =
-        line == 1 && bytes >= strlen(byte_order_mark) && g_str_has_prefix(source->text, byte_order_mark);
-    bool mark_counts = follows_mark && view_document(view, source->path);
+    uint32_t column = source_column_at(source, offset);
+    size_t mark = line == 1 ? text_mark_length(source->text, offset) : 0;
+    bool mark_counts = mark > 0 && view_document(view, source->path);
     if (view->encoding == ENCODING_UTF8)
-        return new_position(line, follows_mark && !mark_counts ? bytes - strlen(byte_order_mark) : bytes);
-    return new_position(line, source_utf16_column(source, line, (uint32_t)bytes + 1) - 1 + mark_counts);
+        return new_position(line, column - 1 - (mark_counts ? 0 : mark));
+    return new_position(line, source_utf16_column(source, line, column) - 1 + mark_counts);
 }
 
 static cJSON *new_range(cJSON *start, cJSON *end) {
@@ -80,8 +78,8 @@ static cJSON *range_at_line_start(uint32_t line) {
 }
 
 static cJSON *range_of_location(const View *view, const Location *location) {
-    const Source *source = sources_get(view->report->sources, location->path);
-    if (!source || location->line == 0)
+    const Source *source = sources_at(view->report->sources, location);
+    if (!source)
         return range_at_line_start(location->line);
     size_t start = 0;
     size_t end = 0;
@@ -99,64 +97,48 @@ static cJSON *new_diagnostic(cJSON *range, int level, const char *code, const ch
     return diagnostic;
 }
 
-static bool is_somewhere(const Location *location) {
-    return location->path && location->line > 0;
-}
-
 static bool is_same_place(const Location *a, const Location *b) {
     return g_strcmp0(a->path, b->path) == 0 && a->line == b->line && a->column == b->column;
 }
 
-static void add_related(const View *view, cJSON *related, const Location *location, const char *message) {
-    if (!is_somewhere(location))
+static void add_related(const View *view, cJSON *related, const Step *step) {
+    const Location *location = &step->location;
+    if (!location->path)
         return;
     g_autofree char *uri = view_uri(view, location->path);
     cJSON *item = cJSON_CreateObject();
     cJSON *place = cJSON_AddObjectToObject(item, "location");
     cJSON_AddStringToObject(place, "uri", uri);
     cJSON_AddItemToObject(place, "range", range_of_location(view, location));
-    cJSON_AddStringToObject(item, "message", message);
+    cJSON_AddStringToObject(item, "message", step->message);
     cJSON_AddItemToArray(related, item);
 }
 
-static const char *origin_message(const Finding *finding) {
-    for (uint32_t i = 0; i < finding->step_count; i++)
-        if (is_same_place(&finding->steps[i].location, &finding->origin.location))
-            return finding->steps[i].message;
-    return "the memory comes from here";
+static bool is_among(const Location *location, const Step *steps, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (is_same_place(location, &steps[i].location))
+            return true;
+    return false;
 }
 
 /* The allocation first, since some editors show only one; then the rest of the trace. */
 static cJSON *related_information(const View *view, const Finding *finding) {
     cJSON *related = cJSON_CreateArray();
-    add_related(view, related, &finding->origin.location, origin_message(finding));
+    Step ends[MAX_OTHER_ENDS];
+    unsigned end_count = finding_other_ends(finding, ends);
+    for (unsigned i = 0; i < end_count; i++)
+        add_related(view, related, &ends[i]);
     for (uint32_t i = 0; i < finding->step_count; i++) {
         const Step *step = &finding->steps[i];
-        if (!is_same_place(&step->location, &finding->origin.location) &&
-            !is_same_place(&step->location, &finding->location))
-            add_related(view, related, &step->location, step->message);
+        if (!is_same_place(&step->location, &finding->location) && !is_among(&step->location, ends, end_count))
+            add_related(view, related, step);
     }
     return related;
 }
 
-static void append_line(GString *text, const char *line) {
-    if (line)
-        g_string_append_printf(text, "\n%s", line);
-}
-
-/* It names the allocation too, since not every editor shows related information. */
-static char *finding_message(const Finding *finding) {
-    GString *text = g_string_new(finding->message);
-    const Location *origin = &finding->origin.location;
-    if (is_somewhere(origin) && !is_same_place(origin, &finding->location))
-        g_string_append_printf(text, " (see %s:%u)", origin->path, origin->line);
-    append_line(text, finding->consequence);
-    append_line(text, finding->remedy);
-    return g_string_free(text, FALSE);
-}
-
-cJSON *view_finding(const View *view, const Finding *finding) {
-    g_autofree char *message = finding_message(finding);
+cJSON *view_finding(const View *view, const ReportEntry *entry) {
+    const Finding *finding = &entry->finding;
+    g_autofree char *message = format_paragraph(entry);
     int level = finding->severity == SEVERITY_ERROR ? LEVEL_ERROR : LEVEL_WARNING;
     cJSON *diagnostic = new_diagnostic(range_of_location(view, &finding->location), level, finding->rule->id, message);
     if (finding->rule->cwe && finding->rule->cwe[0]) {
@@ -168,20 +150,18 @@ cJSON *view_finding(const View *view, const Finding *finding) {
     return diagnostic;
 }
 
-static cJSON *new_not_analysed(cJSON *range, const char *extent, const char *cause, const char *advice) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s: %s", extent, cause);
-    append_line(text, advice);
-    return new_diagnostic(range, LEVEL_INFORMATION, "not-analysed", text->str);
+static cJSON *new_not_analysed(cJSON *range, const char *extent, const char *cause) {
+    g_autofree char *message = g_strconcat(extent, ": ", cause, NULL);
+    return new_diagnostic(range, LEVEL_INFORMATION, "not-analysed", message);
 }
 
 cJSON *view_problem(const View *view, const Problem *problem) {
-    cJSON *range = range_of_location(view, &problem->location);
-    return new_not_analysed(range, "not fully analysed", problem->cause, problem->advice);
+    g_autofree char *cause = format_problem_paragraph(problem);
+    return new_not_analysed(range_of_location(view, &problem->location), "not fully analysed", cause);
 }
 
 cJSON *view_failure(const char *cause) {
-    return new_not_analysed(range_at_line_start(1), "not analysed", cause, NULL);
+    return new_not_analysed(range_at_line_start(1), "not analysed", cause);
 }
 
 static cJSON *workspace_edit(const View *view, const Fix *fix) {
@@ -197,14 +177,14 @@ static cJSON *workspace_edit(const View *view, const Fix *fix) {
     return edit;
 }
 
-static void add_action(const View *view, cJSON *actions, const Finding *finding, const Fix *fix, bool is_preferred) {
+static void add_action(const View *view, cJSON *actions, const ReportEntry *entry, const Fix *fix) {
     if (!fix)
         return;
     cJSON *action = cJSON_CreateObject();
     cJSON_AddStringToObject(action, "title", fix->title);
     cJSON_AddStringToObject(action, "kind", "quickfix");
-    cJSON_AddBoolToObject(action, "isPreferred", is_preferred);
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(action, "diagnostics"), view_finding(view, finding));
+    cJSON_AddBoolToObject(action, "isPreferred", fix == entry->fix);
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(action, "diagnostics"), view_finding(view, entry));
     cJSON_AddItemToObject(action, "edit", workspace_edit(view, fix));
     cJSON_AddItemToArray(actions, action);
 }
@@ -221,7 +201,7 @@ void view_actions(const View *view, const Document *document, int first_line, in
         if (!touches_lines(&finding->location, (int64_t)first_line + 1, (int64_t)last_line + 1) ||
             view_document(view, finding->location.path) != document)
             continue;
-        add_action(view, actions, finding, entry->fix, true);
-        add_action(view, actions, finding, suppression_fix(view->report->sources, finding, arena), false);
+        add_action(view, actions, entry, entry->fix);
+        add_action(view, actions, entry, suppression_fix(view->report->sources, finding, arena));
     }
 }

@@ -14,7 +14,7 @@ typedef struct {
 const Document *view_document(const View *view, const char *path);
 char *view_uri(const View *view, const char *path);
 
-cJSON *view_finding(const View *view, const Finding *finding);
+cJSON *view_finding(const View *view, const ReportEntry *entry);
 cJSON *view_problem(const View *view, const Problem *problem);
 /* For the top of a file whose project could not be analysed. */
 cJSON *view_failure(const char *cause);

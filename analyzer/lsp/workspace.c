@@ -144,9 +144,9 @@ static bool is_worth_showing(const View *view, const Problem *problem) {
 static void collect_report(const Workspace *workspace, const Project *project, GHashTable *diagnostics) {
     View view = view_of(workspace, project);
     for (unsigned i = 0; i < project->report->entries->len; i++) {
-        const Finding *finding = &report_entry(project->report, i)->finding;
-        g_autofree char *uri = view_uri(&view, finding->location.path);
-        cJSON_AddItemToArray(diagnostics_at(diagnostics, uri), view_finding(&view, finding));
+        const ReportEntry *entry = report_entry(project->report, i);
+        g_autofree char *uri = view_uri(&view, entry->finding.location.path);
+        cJSON_AddItemToArray(diagnostics_at(diagnostics, uri), view_finding(&view, entry));
     }
     for (unsigned i = 0; i < project->report->problems->len; i++) {
         const Problem *problem = &g_array_index(project->report->problems, Problem, i);
