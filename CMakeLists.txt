@@ -33,6 +33,7 @@ function(add_child_directories)
   endforeach()
 endfunction()
 
+add_subdirectory(runtime)
 add_subdirectory(analyzer)
 add_subdirectory(rules/families)
 

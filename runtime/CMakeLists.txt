@@ -1,0 +1,18 @@
+# The reference runtime. It depends on libc alone, and is never built with a sanitizer, which would take over malloc.
+file(GLOB runtime_sources CONFIGURE_DEPENDS *.c)
+add_library(allocmatch_runtime SHARED ${runtime_sources})
+add_library(allocmatch_runtime_static STATIC ${runtime_sources})
+target_compile_definitions(allocmatch_runtime_static PRIVATE ALLOCMATCH_STATIC)
+target_link_options(allocmatch_runtime PRIVATE -fno-sanitize=all LINKER:-z,now LINKER:-z,defs)
+
+set(runtime_targets allocmatch_runtime allocmatch_runtime_static)
+foreach(target ${runtime_targets})
+  # Exceptions from new-handlers pass through the operators, and the compiler must not treat malloc as its own.
+  target_compile_options(${target} PRIVATE
+    -O2 -fasynchronous-unwind-tables -fno-builtin-malloc -fno-builtin-calloc -fno-builtin-free -fno-plt -fno-lto
+    -fno-sanitize=all)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME allocmatch-runtime C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+install(TARGETS ${runtime_targets} DESTINATION ${CMAKE_INSTALL_LIBDIR}/allocmatch)
