@@ -141,7 +141,7 @@ static bool publish(char *start, size_t prefix, size_t guard_size, const Call *c
     bool is_extended = prefix > sizeof(Header);
     *header_of(start) = (Header){(uintptr_t)call->caller | (uint64_t)call->size << ADDRESS_BITS, 0};
     if (is_extended) {
-        const Stack *stack = am_runtime.options.stacks ? am_capture_stack(call->caller) : NULL;
+        const Stack *stack = am_runtime.options.stacks && !am_is_busy ? am_capture_stack(call->caller) : NULL;
         *extension_of(start) = (Extension){call->size, call->alignment, prefix, stack, {0}, guard_size};
         memset(start + call->size, GUARD_BYTE, guard_size);
         for (size_t largest = heap.largest_size; largest < call->size;)

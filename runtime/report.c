@@ -156,14 +156,11 @@ static uint64_t key_of(const Fault *fault) {
     return key;
 }
 
-__attribute__((weak, visibility("default"))) char *demangle(const char *symbol, char *buffer, size_t *size,
-                                                            int *status) __asm__("__cxa_demangle");
-
 static bool function_matches(const char *pattern, const void *address) {
     Dl_info info;
     if (!dladdr(address, &info) || !info.dli_sname)
         return false;
-    char *name = demangle ? demangle(info.dli_sname, NULL, NULL, NULL) : NULL;
+    char *name = cxx_demangle ? cxx_demangle(info.dli_sname, NULL, NULL, NULL) : NULL;
     if (name)
         *strchrnul(name, '(') = '\0';
     bool matches = fnmatch(pattern, name ? name : info.dli_sname, 0) == 0;
@@ -221,10 +218,8 @@ void am_report(Fault *fault) {
         release->stack = am_capture_stack(release->caller);
     if (!is_first_time(key_of(fault)))
         return;
-    if (release->caller && !release->stack && !am_is_busy) {
-        am_is_busy = true;
+    if (release->caller && !release->stack) {
         am_enable_stacks();
-        am_is_busy = false;
         release->stack = am_capture_stack(release->caller);
     }
     Record *record = begin_record();

@@ -11,6 +11,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Null in a program that has no C++ library. */
+__attribute__((weak)) char *cxx_demangle(const char *symbol, char *buffer, size_t *size,
+                                         int *status) __asm__("__cxa_demangle");
+
 #pragma GCC visibility push(hidden)
 
 /* Weak, so that a program that links the static library can still define its own. */

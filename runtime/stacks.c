@@ -16,7 +16,10 @@ static struct {
 /* The first backtrace loads the unwinder, which must not happen in a malloc that the dynamic loader called. */
 void am_enable_stacks(void) {
     void *frame = NULL;
+    bool was_busy = am_is_busy;
+    am_is_busy = true;
     backtrace(&frame, 1);
+    am_is_busy = was_busy;
     stacks.is_enabled = true;
 }
 
@@ -40,12 +43,13 @@ static const Stack *intern(void *const *frames, size_t depth) {
 }
 
 const Stack *am_capture_stack(const void *caller) {
-    if (am_is_busy || !stacks.is_enabled)
+    if (!stacks.is_enabled)
         return NULL;
     void *frames[MOST_FRAMES];
+    bool was_busy = am_is_busy;
     am_is_busy = true;
     size_t depth = (size_t)backtrace(frames, MOST_FRAMES), own = 0;
-    am_is_busy = false;
+    am_is_busy = was_busy;
     while (own < depth && frames[own] != caller)
         own++;
     return own < depth ? intern(frames + own, depth - own) : NULL;
