@@ -53,6 +53,7 @@ typedef struct {
 typedef struct {
     unsigned units, parsed_units, cached_units, skipped_units, functions, over_budget_functions;
     double parse_seconds, engine_seconds; /* CPU, workers included */
+    const char *cache_failure;            /* why the cache could not be written, or NULL */
 } AnalysisStats;
 
 typedef struct {
@@ -83,7 +84,7 @@ AnalysisResult *analysis_run(Analysis *analysis, const Overlay *overlays, unsign
 void analysis_result_free(AnalysisResult *result);
 
 /* Parses part `shard` (from 0) of `shard_count` into the cache and links nothing, so the result has no findings. */
-AnalysisResult *analysis_index(Analysis *analysis, unsigned shard, unsigned shard_count, GError **error);
+AnalysisResult *analysis_index(Analysis *analysis, unsigned shard, unsigned shard_count);
 
 /* The absolute paths, present or not, whose change calls for opening the project again. NULL-terminated. */
 const char *const *analysis_settings_files(const Analysis *analysis);
@@ -92,6 +93,8 @@ char *analysis_project_key(const char *directory);
 
 /* The units of the latest run, for dumps and generated drivers; valid until the next run. */
 const IrUnit *const *analysis_units(Analysis *analysis, unsigned *count);
+/* Whether the unit holds code from one of the PATHs. */
+bool analysis_selects_unit(const Analysis *analysis, const IrUnit *unit);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AnalysisResult, analysis_result_free)

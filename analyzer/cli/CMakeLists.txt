@@ -1,7 +1,10 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
 add_executable(allocmatch ${cli_sources})
 target_link_libraries(allocmatch PRIVATE allocmatch_core)
-# It cannot link until analysis.c exists.
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/analyzer/analysis.c)
+add_dependencies(allocmatch allocmatch-frontend)
+# It cannot link until the engine and the lowering exist.
+file(GLOB engine_sources CONFIGURE_DEPENDS ../engine/engine.c)
+file(GLOB lower_sources CONFIGURE_DEPENDS ../frontend/lower/*.c)
+if(NOT engine_sources OR NOT lower_sources)
   set_target_properties(allocmatch PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

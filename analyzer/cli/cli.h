@@ -88,5 +88,7 @@ Style cli_style(const Cli *cli, int descriptor);
 bool cli_write(const char *path, const GString *text);
 /* To standard error; cli_deliver does this too. */
 void cli_show_problems(const Cli *cli, const Report *report);
+/* Parses part of the project without linking it, and shows the problems. Sets what cli_analyse does. */
+bool cli_index(Cli *cli, unsigned shard, unsigned shard_count);
 /* Writes every requested output, then the problems and a summary to standard error. Returns the exit status. */
 int cli_deliver(Cli *cli, const Report *report);

@@ -23,6 +23,20 @@ bool cli_analyse(Cli *cli) {
     return true;
 }
 
+bool cli_index(Cli *cli, unsigned shard, unsigned shard_count) {
+    g_autoptr(GError) error = NULL;
+    if (!(cli->project = analysis_open(&cli->analysis, &error))) {
+        cli_fail("%s", error->message);
+        return false;
+    }
+    cli->result = analysis_index(cli->project, shard, shard_count);
+    cli_progress(0, 0, NULL, cli);
+    cli->report = report_new(cli->result->root, NULL, 0);
+    report_add_result(cli->report, cli->result);
+    cli_show_problems(cli, cli->report);
+    return true;
+}
+
 void cli_clear(Cli *cli) {
     g_clear_pointer(&cli->report, report_free);
     g_clear_pointer(&cli->baseline, baseline_free);

@@ -1,0 +1,139 @@
+/* The guards on the preprocessor. */
+#include "frontend/guard.h"
+
+#include "project/outline.h"
+
+typedef struct {
+    Guard *guard;
+    uint32_t visit_count;
+    const char **changed_by; /* by file: a macro that it spells, and that exists now but did not when it was compiled */
+    GHashTable *undefined;   /* macro -> the file that undefines it */
+} Replay;
+
+void guard_object(Guard *guard, uint32_t file, const char *format, ...) {
+    Verdict verdict = file < guard->trace->first_project_file ? VERDICT_DROP_LAYERS : VERDICT_DROP_PROJECT_LAYER;
+    if (guard->verdict == VERDICT_DROP_LAYERS || guard->verdict == verdict)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    guard->verdict = verdict;
+    guard->reason = arena_printf(guard->trace->arena, "%s: %s", trace_file(guard->trace, file)->path, reason);
+}
+
+bool guard_sees_in_library(const Guard *guard, const char *name) {
+    for (LayerKind kind = 0; kind < LAYER_COUNT; kind++) {
+        const Mentions *mentions = guard->layers[kind] ? &guard->layers[kind]->mentions : NULL;
+        for (const Mention *at = mentions ? mentions_first(mentions, name) : NULL; at; at = mentions_next(mentions, at))
+            if (guard->visits[at->file].order && trace_file(guard->trace, at->file)->is_system)
+                return true;
+    }
+    return false;
+}
+
+/* C++ compilers on Linux predefine _GNU_SOURCE, which asks for all that these do. */
+static bool is_implied_feature(const char *name) {
+    static const char *const names[] = {"_REENTRANT", "_THREAD_SAFE", "_XOPEN_SOURCE_EXTENDED", "_FILE_OFFSET_BITS",
+                                        NULL};
+    return (name[0] == '_' && g_str_has_suffix(name, "_SOURCE")) || g_strv_contains(names, name) ||
+           (g_str_has_prefix(name, "__STDC_") && g_str_has_suffix(name, "_MACROS"));
+}
+
+/* `time` is that of the definition in the project layer; the files that ended before it did not see the macro. */
+static void define(Replay *replay, const char *name, uint32_t time) {
+    const Guard *guard = replay->guard;
+    g_hash_table_remove(replay->undefined, name);
+    for (LayerKind kind = 0; kind < LAYER_COUNT; kind++) {
+        if (!guard->layers[kind] ||
+            (kind == SYSTEM_LAYER && guard->trace->job->flags.is_cxx && is_implied_feature(name)))
+            continue;
+        const Mentions *mentions = &guard->layers[kind]->mentions;
+        for (const Mention *at = mentions_first(mentions, name); at; at = mentions_next(mentions, at))
+            if (kind == SYSTEM_LAYER || trace_file(guard->trace, at->file)->end_time <= time)
+                replay->changed_by[at->file] = name;
+    }
+}
+
+static void use(Replay *replay, const Event *event) {
+    Guard *guard = replay->guard;
+    const Trace *trace = guard->trace;
+    void *undefiner = g_hash_table_lookup(replay->undefined, event->name);
+    if (event->file < trace->main_file && undefiner && GPOINTER_TO_UINT(undefiner) != event->file + 1)
+        guard_object(guard, event->file, "uses %s, which this unit undefines first", event->name);
+    /* Several standard headers may define one macro, and the layer remembers only the first. */
+    if (event->target < trace->main_file && !guard->visits[event->target].order &&
+        !(trace_file(trace, event->target)->is_system && guard_sees_in_library(guard, event->name)))
+        guard_object(guard, event->target, "defines %s, which %s uses without including it", event->name,
+                     trace_file(trace, event->file)->path);
+}
+
+static void replay_event(Replay *replay, const Event *event);
+
+static void include(Replay *replay, const Event *event) {
+    Guard *guard = replay->guard;
+    const Trace *trace = guard->trace;
+    if (event->target == NO_FILE || guard->visits[event->target].order)
+        return;
+    uint8_t nesting = guard->visits[event->file].nesting | event->nesting;
+    guard->visits[event->target] = (Visit){++replay->visit_count, event->file, event->line, nesting};
+    const TraceFile *file = trace_file(trace, event->target);
+    if (file->leaves_packing && trace->main_file > trace->first_project_file)
+        guard_object(guard, event->target, "leaves a #pragma pack in force");
+    if (event->target >= trace->main_file)
+        return;
+    if (replay->changed_by[event->target])
+        guard_object(guard, event->target, "spells %s, which this unit defines first",
+                     replay->changed_by[event->target]);
+    if (!file->is_system &&
+        (nesting ^ file->nesting) & (NESTED_OTHERWISE | (file->has_extern_c ? 0 : NESTED_IN_EXTERN_C)))
+        guard_object(guard, event->target, "is included inside braces or a #pragma pack");
+    for (uint32_t i = 0; i < file->event_count; i++)
+        replay_event(replay, &file->events[i]);
+}
+
+static void replay_event(Replay *replay, const Event *event) {
+    switch ((EventKind)event->kind) {
+    case EVENT_INCLUDE:
+        include(replay, event);
+        break;
+    case EVENT_DEFINE:
+        define(replay, event->name, event->file < replay->guard->trace->main_file ? event->time : UINT32_MAX);
+        break;
+    case EVENT_UNDEFINE:
+        g_hash_table_insert(replay->undefined, (void *)event->name, GUINT_TO_POINTER(event->file + 1));
+        break;
+    case EVENT_USE:
+        use(replay, event);
+        break;
+    }
+}
+
+/* The system layer was built without the project's -D flags. */
+static void define_from_flags(Replay *replay) {
+    const Trace *trace = replay->guard->trace;
+    Words arguments = trace->job->flags.project_arguments;
+    for (uint32_t i = 0; i + 1 < arguments.count; i += 2) {
+        char *name = arena_strdup(trace->arena, arguments.items[i + 1]);
+        name[strcspn(name, "=(")] = '\0';
+        if (strcmp(arguments.items[i], "-D") == 0)
+            define(replay, name, 0);
+    }
+}
+
+Guard guard_check_trace(const Trace *trace, const Summary *const layers[LAYER_COUNT]) {
+    Guard guard = {.trace = trace, .layers = layers, .visits = ARENA_NEW(trace->arena, Visit, trace->files->len)};
+    g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
+    Replay replay = {&guard, 1, ARENA_NEW(trace->arena, const char *, trace->files->len), undefined};
+    guard.visits[trace->main_file] = (Visit){.order = 1, .includer = NO_FILE};
+    define_from_flags(&replay);
+    for (unsigned i = 0; i < trace->events->len; i++)
+        replay_event(&replay, &g_array_index(trace->events, Event, i));
+    for (uint32_t file = trace->first_project_file; file < trace->main_file; file++) {
+        if (trace_file(trace, file)->is_leaky && !guard.visits[file].order)
+            guard_object(&guard, file, "has an #undef or a #pragma pack that this unit does not see");
+        if (strcmp(trace_file(trace, file)->path, trace_file(trace, trace->main_file)->path) == 0)
+            guard_object(&guard, file, "is the unit itself");
+    }
+    return guard;
+}

@@ -1,0 +1,372 @@
+/* Units with equal flags form a batch, which may get a project layer; batches with equal system flags form a group,
+ * which may get a system layer. A unit that a guard objects to is parsed again with fewer layers.
+ *
+ * The first round's system layers have no function bodies. Units that turn out to need them make a second round. */
+#include "indexer/schedule.h"
+
+#include "indexer/plan.h"
+
+#include <stdio.h>
+
+enum {
+    MIN_UNITS_FOR_LAYER = 3,
+    MAX_BUILD_ATTEMPTS = 3,
+    MAX_MISSING_STANDARD_HEADERS = 2, /* parsing a few along with a unit is quicker than a new layer */
+};
+
+typedef enum { TASK_GROUP, TASK_BATCH, TASK_UNIT } TaskKind;
+
+/* What a group and a batch have in common: the layer that they find or build. */
+typedef struct {
+    TaskKind kind;
+    const ParseFlags *flags;
+    uint64_t slot;
+    GPtrArray *requested, *headers; /* the second loses those that do not compile */
+    unsigned attempts;
+    const Layer *layer;
+} Build;
+
+typedef struct {
+    Build build;
+    unsigned unit_count;
+    bool has_edits, is_started, is_ready;
+    GPtrArray *waiting; /* batches */
+} Group;
+
+typedef struct {
+    Build build;
+    Group *group;
+    const Layer *system_layer; /* the group's, if it fits these flags */
+    GPtrArray *units;
+    unsigned unfinished;
+    bool has_edits;
+} Batch;
+
+typedef struct {
+    TaskKind kind;
+    Unit *unit;
+    Batch *batch;
+} UnitTask;
+
+typedef struct {
+    Indexer *indexer;
+    Planner *planner;
+    bool keeps_bodies, is_verbose;
+    GPtrArray *arrays; /* all those of groups and batches */
+    GQueue batches;    /* not yet started */
+    GQueue tasks;      /* ready to run */
+    unsigned running_batches, done, total;
+    GPtrArray *deferred; /* units for the second round */
+} Round;
+
+static GPtrArray *new_array(Round *round) {
+    GPtrArray *array = g_ptr_array_new();
+    g_ptr_array_add(round->arrays, array);
+    return array;
+}
+
+static Words words_of(const GPtrArray *array) {
+    return (Words){(const char *const *)array->pdata, array->len};
+}
+
+static void explain(const Round *round, const char *subject, const char *event, const char *reason) {
+    if (round->is_verbose)
+        fprintf(stderr, "allocmatch: debug: %s: %s%s%s\n", subject, event, reason ? ": " : "", reason ? reason : "");
+}
+
+/* ---- Forming batches ---- */
+
+static Build new_build(Round *round, TaskKind kind, const ParseFlags *flags, uint64_t identity) {
+    const Indexer *indexer = round->indexer;
+    uint64_t facts[] = {kind, identity, round->keeps_bodies};
+    uint64_t slot = hash_text(hash_bytes(indexer->store->tool, facts, sizeof facts), indexer->project->root);
+    return (Build){kind, flags, slot, new_array(round), new_array(round), 0, NULL};
+}
+
+static Batch *find_batch(Round *round, GHashTable *known, const Unit *unit) {
+    const ParseFlags *flags = unit->source->flags;
+    Group *group = g_hash_table_lookup(known, hash_key(flags->system_hash));
+    if (!group) {
+        group = ARENA_NEW(round->indexer->arena, Group, 1);
+        *group = (Group){new_build(round, TASK_GROUP, flags, flags->system_hash), .waiting = new_array(round)};
+        g_hash_table_insert(known, hash_key(flags->system_hash), group);
+    }
+    uint64_t identity = hash_number(flags->hash, unit->chunk);
+    Batch *batch = g_hash_table_lookup(known, hash_key(identity));
+    if (!batch) {
+        batch = ARENA_NEW(round->indexer->arena, Batch, 1);
+        *batch = (Batch){new_build(round, TASK_BATCH, flags, identity), group, .units = new_array(round)};
+        g_hash_table_insert(known, hash_key(identity), batch);
+        g_queue_push_tail(&round->batches, batch);
+    }
+    return batch;
+}
+
+static void plan_batch(Round *round, Batch *batch) {
+    unsigned count = batch->units->len;
+    g_autofree const Source **sources = g_new(const Source *, count);
+    for (unsigned i = 0; i < count; i++)
+        sources[i] = ((const Unit *)batch->units->pdata[i])->source;
+    plan_layers(round->planner, sources, count, MIN(count, 2), batch->group->build.requested, batch->build.requested);
+}
+
+static void form_batches(Round *round, const GPtrArray *units) {
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < units->len; i++) {
+        Unit *unit = units->pdata[i];
+        if (unit->needs_library_bodies && !round->keeps_bodies) {
+            g_ptr_array_add(round->deferred, unit);
+            continue;
+        }
+        Batch *batch = find_batch(round, known, unit);
+        g_ptr_array_add(batch->units, unit);
+        batch->unfinished++;
+        batch->group->unit_count++;
+        if (files_is_edited(round->indexer->store->files, unit->source->name))
+            batch->has_edits = batch->group->has_edits = true;
+    }
+    for (GList *link = round->batches.head; link && !round->indexer->options->plain_parse; link = link->next)
+        plan_batch(round, link->data);
+}
+
+/* ---- Finding or building layers ---- */
+
+static void queue_build(Round *round, Build *build) {
+    if (!build->attempts++)
+        g_ptr_array_extend(build->headers, build->requested, NULL, NULL);
+    g_queue_push_head(&round->tasks, build);
+}
+
+static void queue_units(Round *round, Batch *batch) {
+    for (unsigned i = 0; i < batch->units->len; i++) {
+        UnitTask *task = ARENA_NEW(round->indexer->arena, UnitTask, 1);
+        *task = (UnitTask){TASK_UNIT, batch->units->pdata[i], batch};
+        g_queue_push_tail(&round->tasks, task);
+    }
+}
+
+static void prepare_batch(Round *round, Batch *batch) {
+    Indexer *indexer = round->indexer;
+    Build *build = &batch->build;
+    const Layer *system = batch->group->build.layer;
+    if (system && store_system_layer_fits(indexer->store, system->data.id, build->flags))
+        batch->system_layer = system;
+    else if (system)
+        explain(round, "system layer", "not used", "an include folder hides one of its headers");
+    if (build->requested->len)
+        build->layer =
+            layers_find(indexer->layers, build->slot, build->flags, batch->system_layer ? system->data.id : 0);
+    bool is_large = batch->units->len >= MIN_UNITS_FOR_LAYER;
+    bool is_unfit =
+        build->layer && is_large && layer_count_missing(build->layer, build->requested) * 4 > build->requested->len;
+    if (build->requested->len && (is_unfit || (!build->layer && (is_large || batch->has_edits))))
+        queue_build(round, build);
+    else
+        queue_units(round, batch);
+}
+
+static void release_waiting(Round *round, Group *group) {
+    group->is_ready = true;
+    for (unsigned i = 0; i < group->waiting->len; i++)
+        prepare_batch(round, group->waiting->pdata[i]);
+    g_ptr_array_set_size(group->waiting, 0);
+}
+
+/* Skipping the bodies of the C++ library saves more than a layer costs, even for one unit. */
+static bool is_worth_a_layer(const Round *round, const Group *group) {
+    const GPtrArray *headers = group->build.requested;
+    bool has_cxx_header = false;
+    for (unsigned i = 0; i < headers->len; i++)
+        has_cxx_header |= !g_str_has_suffix(headers->pdata[i], ".h>") && !g_str_has_prefix(headers->pdata[i], "<cs");
+    return group->unit_count >= MIN_UNITS_FOR_LAYER || group->has_edits || (has_cxx_header && !round->keeps_bodies);
+}
+
+static void prepare_group(Round *round, Group *group) {
+    Build *build = &group->build;
+    group->is_started = true;
+    if (!round->indexer->options->plain_parse)
+        build->layer = layers_find(round->indexer->layers, build->slot, NULL, 0);
+    unsigned missing = build->layer ? layer_count_missing(build->layer, build->requested) : build->requested->len;
+    unsigned bearable = build->layer && group->unit_count < MIN_UNITS_FOR_LAYER ? MAX_MISSING_STANDARD_HEADERS : 0;
+    if (missing <= bearable || !is_worth_a_layer(round, group)) {
+        release_waiting(round, group);
+        return;
+    }
+    /* The new layer replaces the old one, so it serves that one's units too. */
+    for (uint32_t i = 0; build->layer && i < build->layer->record->requested.count; i++) {
+        const char *header = build->layer->record->requested.items[i];
+        if (!g_ptr_array_find_with_equal_func(build->requested, header, g_str_equal, NULL))
+            g_ptr_array_add(build->requested, arena_strdup(round->indexer->arena, header));
+    }
+    queue_build(round, build);
+}
+
+static void start_batch(Round *round, Batch *batch) {
+    Group *group = batch->group;
+    round->running_batches++;
+    g_ptr_array_add(group->waiting, batch);
+    if (!group->is_started)
+        prepare_group(round, group);
+    else if (group->is_ready)
+        release_waiting(round, group);
+}
+
+/* ---- Running tasks ---- */
+
+static void start_task(Round *round, TaskKind *task) {
+    Indexer *indexer = round->indexer;
+    Job job = {.root = indexer->project->root, .skips_bodies = !round->keeps_bodies};
+    job.unsaved = files_edited(indexer->store->files, &job.unsaved_count);
+    const Layer *layers[LAYER_COUNT] = {NULL, NULL};
+    if (*task == TASK_UNIT) {
+        const Unit *unit = ((UnitTask *)task)->unit;
+        const Batch *batch = ((UnitTask *)task)->batch;
+        job.path = unit->source->command.path;
+        job.flags = *unit->source->flags;
+        job.is_guessed = unit->source->is_guessed;
+        job.is_header = unit->source->is_header;
+        job.trusts_errors = unit->has_parsed && job.unsaved_count;
+        layers[SYSTEM_LAYER] = unit->level <= LEVEL_SYSTEM_LAYER ? batch->system_layer : NULL;
+        layers[PROJECT_LAYER] = unit->level == LEVEL_BOTH_LAYERS ? batch->build.layer : NULL;
+    } else {
+        const Build *build = (Build *)task;
+        job.flags = *build->flags;
+        job.headers = words_of(build->headers);
+        job.builds = *task == TASK_GROUP ? SYSTEM_LAYER : PROJECT_LAYER;
+        layers[SYSTEM_LAYER] = *task == TASK_BATCH ? ((Batch *)task)->system_layer : NULL;
+    }
+    const LayerData *data[LAYER_COUNT];
+    for (LayerKind kind = 0; kind < LAYER_COUNT; kind++)
+        data[kind] = layers[kind] ? &layers[kind]->data : NULL;
+    pool_start(indexer->pool, job, data, task);
+}
+
+static void leave_batch(Round *round, Batch *batch) {
+    if (--batch->unfinished)
+        return;
+    round->running_batches--;
+    if (!batch->has_edits)
+        layers_release(round->indexer->layers, batch->build.layer);
+}
+
+static void defer_unit(Round *round, Batch *batch, Unit *unit) {
+    unit->needs_library_bodies = true;
+    g_ptr_array_add(round->deferred, unit);
+    leave_batch(round, batch);
+}
+
+static void report_progress(Round *round, const char *name) {
+    const AnalysisOptions *options = round->indexer->options;
+    if (options->progress)
+        options->progress(round->done, round->total, name, options->progress_data);
+}
+
+static void finish_unit(Round *round, UnitTask *task, Outcome *outcome) {
+    Indexer *indexer = round->indexer;
+    Unit *unit = task->unit;
+    if (outcome->failure) {
+        unit->failure = (Trouble){.cause = arena_strdup(indexer->arena, outcome->failure),
+                                  .advice = outcome->ran_out_of_time
+                                                ? "allow more with --timeout, or exclude the file in " CONFIG_FILE_NAME
+                                                : "run again, or exclude the file in " CONFIG_FILE_NAME};
+    } else {
+        Manifest *manifest = outcome->reply->manifest;
+        unit->entry = store_write(indexer->store, indexer_unit_key(indexer, unit), unit->source->flags, manifest,
+                                  message_take(&outcome->message, PART_IR));
+        unit->has_parsed = true;
+    }
+    unit->is_fresh = true;
+    round->done++;
+    report_progress(round, unit->source->name);
+    leave_batch(round, task->batch);
+}
+
+static void end_unit_task(Round *round, UnitTask *task, Outcome *outcome) {
+    Unit *unit = task->unit;
+    const Batch *batch = task->batch;
+    bool had_layers =
+        (unit->level == LEVEL_BOTH_LAYERS && batch->build.layer) || (unit->level != LEVEL_PLAIN && batch->system_layer);
+    Verdict verdict = outcome->failure ? VERDICT_DROP_LAYERS : outcome->reply->verdict;
+    if (verdict == VERDICT_DONE || (outcome->failure && (!had_layers || outcome->ran_out_of_time))) {
+        finish_unit(round, task, outcome);
+        return;
+    }
+    const char *reason = outcome->failure ? outcome->failure : outcome->reply->reason;
+    if (verdict == VERDICT_NEEDS_LIBRARY_BODIES) {
+        explain(round, unit->source->name, "needs the library's bodies", reason);
+        defer_unit(round, task->batch, unit);
+        return;
+    }
+    unit->level =
+        verdict == VERDICT_DROP_PROJECT_LAYER && unit->level == LEVEL_BOTH_LAYERS ? LEVEL_SYSTEM_LAYER : LEVEL_PLAIN;
+    explain(round, unit->source->name, unit->level == LEVEL_PLAIN ? "drops all layers" : "drops the project layer",
+            reason);
+    g_queue_push_head(&round->tasks, task);
+}
+
+/* True if the layer is to be built again without the headers that failed. */
+static bool drop_culprits(Build *build, const Reply *reply) {
+    for (uint32_t i = reply->culprit_count; i-- > 0;)
+        g_ptr_array_remove_index(build->headers, reply->culprits[i]);
+    return reply->culprit_count && build->headers->len && build->attempts < MAX_BUILD_ATTEMPTS;
+}
+
+static void end_build_task(Round *round, Build *build, Outcome *outcome) {
+    bool is_system = build->kind == TASK_GROUP;
+    const char *subject = is_system ? "system layer" : "project layer";
+    Verdict verdict = outcome->failure ? VERDICT_DROP_LAYERS : outcome->reply->verdict;
+    if (verdict == VERDICT_DONE) {
+        explain(round, subject, "built", NULL);
+        build->layer = layers_add(round->indexer->layers, build->slot, is_system ? NULL : build->flags,
+                                  words_of(build->requested), outcome);
+    } else {
+        explain(round, subject, "not built", outcome->failure ? outcome->failure : outcome->reply->reason);
+    }
+    Batch *batch = (Batch *)build;
+    if (verdict == VERDICT_BAD_HEADERS && drop_culprits(build, outcome->reply))
+        queue_build(round, build);
+    else if (is_system)
+        release_waiting(round, (Group *)build);
+    else if (verdict == VERDICT_NEEDS_LIBRARY_BODIES)
+        for (unsigned i = 0; i < batch->units->len; i++)
+            defer_unit(round, batch, batch->units->pdata[i]);
+    else
+        queue_units(round, batch);
+}
+
+/* Only a few batches run at once, which bounds the memory that layers take. */
+static void run_tasks(Round *round) {
+    Pool *pool = round->indexer->pool;
+    for (;;) {
+        while (round->batches.length && round->running_batches <= round->indexer->jobs)
+            start_batch(round, g_queue_pop_head(&round->batches));
+        while (round->tasks.length && pool_has_room(pool))
+            start_task(round, g_queue_pop_head(&round->tasks));
+        Outcome outcome;
+        if (!pool_finish(pool, &outcome))
+            return;
+        if (*(TaskKind *)outcome.task == TASK_UNIT)
+            end_unit_task(round, outcome.task, &outcome);
+        else
+            end_build_task(round, outcome.task, &outcome);
+        outcome_clear(&outcome);
+    }
+}
+
+void schedule_parse(Indexer *indexer, const GPtrArray *units) {
+    g_autoptr(Planner) planner = planner_new(indexer->store->files, indexer->project->root);
+    g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) deferred = g_ptr_array_new();
+    Round round = {.indexer = indexer,
+                   .planner = planner,
+                   .is_verbose = g_getenv("ALLOCMATCH_DEBUG") != NULL,
+                   .arrays = arrays,
+                   .total = units->len,
+                   .deferred = deferred};
+    report_progress(&round, ((const Unit *)units->pdata[0])->source->name);
+    form_batches(&round, units);
+    run_tasks(&round);
+    round.keeps_bodies = true;
+    form_batches(&round, deferred);
+    run_tasks(&round);
+}
