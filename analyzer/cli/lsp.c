@@ -27,7 +27,7 @@ static int run(Cli *cli) {
     if (isatty(STDIN_FILENO))
         cli_note("this command is for an editor to start; waiting for Language Server Protocol messages");
 
-    ProjectOptions options = {cli->analysis, cli->baseline_path, cli->no_baseline};
+    LiveOptions options = {cli->analysis, cli->baseline_path, cli->no_baseline};
     options.analysis.paths = NULL;
     /* Each project has a directory of its own, but the options are relative to ours. */
     const char **paths[] = {&options.analysis.database, &options.analysis.cache_directory, &options.baseline_path};

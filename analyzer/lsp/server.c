@@ -303,7 +303,7 @@ int server_run(Server *server) {
     return exit_status(server);
 }
 
-Server *server_new(Connection *connection, const ProjectOptions *options) {
+Server *server_new(Connection *connection, const LiveOptions *options) {
     Server *server = g_new0(Server, 1);
     server->connection = connection;
     server->workspace = workspace_new(connection, options);

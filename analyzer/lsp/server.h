@@ -2,12 +2,12 @@
 #pragma once
 
 #include "lsp/connection.h"
-#include "lsp/project.h"
+#include "lsp/live_project.h"
 
 typedef struct Server Server;
 
 /* The connection, and what the options point to, must outlive the server. */
-Server *server_new(Connection *connection, const ProjectOptions *options);
+Server *server_new(Connection *connection, const LiveOptions *options);
 void server_free(Server *server);
 
 /* Handles one message. It analyses nothing: that waits until the editor is quiet or asks for something. */

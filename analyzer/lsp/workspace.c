@@ -9,13 +9,13 @@ static GHashTable *new_diagnostics_table(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
 }
 
-Workspace *workspace_new(Connection *connection, const ProjectOptions *options) {
+Workspace *workspace_new(Connection *connection, const LiveOptions *options) {
     Workspace *workspace = g_new0(Workspace, 1);
     workspace->connection = connection;
     workspace->options = *options;
     workspace->progress.connection = connection;
     workspace->documents = g_ptr_array_new_with_free_func((GDestroyNotify)document_free);
-    workspace->projects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)project_close);
+    workspace->projects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)live_project_close);
     workspace->published = new_diagnostics_table();
     return workspace;
 }
@@ -62,19 +62,19 @@ void workspace_close(Workspace *workspace, Document *document) {
     g_ptr_array_remove(workspace->documents, document);
 }
 
-static Project *project_of(const Workspace *workspace, const Document *document) {
+static LiveProject *project_of(const Workspace *workspace, const Document *document) {
     return document->project ? g_hash_table_lookup(workspace->projects, document->project) : NULL;
 }
 
 /* A project also reads documents of others, such as a neighbour's header. */
-static bool project_reads(const Workspace *workspace, const Project *project, const Document *document) {
+static bool project_reads(const Workspace *workspace, const LiveProject *project, const Document *document) {
     return project_of(workspace, document) == project || watch_has(project->inputs, document->path);
 }
 
 void workspace_touch(Workspace *workspace, const Document *document) {
     g_autoptr(GList) projects = g_hash_table_get_values(workspace->projects);
     for (GList *link = projects; link; link = link->next) {
-        Project *project = link->data;
+        LiveProject *project = link->data;
         project->is_stale |= project_reads(workspace, project, document);
     }
     workspace->is_stale = true;
@@ -82,7 +82,7 @@ void workspace_touch(Workspace *workspace, const Document *document) {
 
 /* A project that failed is opened again too: nothing says which file will mend it. */
 static gboolean poll_project(G_GNUC_UNUSED void *key, void *value, void *data) {
-    Project *project = value;
+    LiveProject *project = value;
     Workspace *workspace = data;
     bool must_reopen = !project->report || watch_poll(project->settings);
     project->is_stale |= must_reopen || watch_poll(project->inputs);
@@ -101,13 +101,13 @@ static void assign_project(Workspace *workspace, Document *document) {
     document->project = database ? g_strdup(database) : analysis_project_key(directory);
     if (!project_of(workspace, document))
         g_hash_table_insert(workspace->projects, g_strdup(document->project),
-                            project_open(&workspace->options, directory));
+                            live_project_open(&workspace->options, directory));
     project_of(workspace, document)->is_stale = true;
 }
 
 /* Gives whether the project is to be closed: it has neither an open document nor files of its own. */
 static gboolean run_project(G_GNUC_UNUSED void *key, void *value, void *data) {
-    Project *project = value;
+    LiveProject *project = value;
     Workspace *workspace = data;
     if (!project->is_stale)
         return false;
@@ -117,12 +117,12 @@ static gboolean run_project(G_GNUC_UNUSED void *key, void *value, void *data) {
             g_ptr_array_add(documents, workspace->documents->pdata[i]);
     if (project->analysis && !project->report)
         progress_begin(&workspace->progress);
-    project_run(project, documents);
+    live_project_run(project, documents);
     progress_end(&workspace->progress);
     return documents->len == 0 && (!project->result || project->result->stats.units == 0);
 }
 
-static View view_of(const Workspace *workspace, const Project *project) {
+static View view_of(const Workspace *workspace, const LiveProject *project) {
     return (View){project->report, workspace->documents, workspace->encoding};
 }
 
@@ -141,7 +141,7 @@ static bool is_worth_showing(const View *view, const Problem *problem) {
     return path && !problem->is_remark && (problem->is_fatal || view_document(view, path));
 }
 
-static void collect_report(const Workspace *workspace, const Project *project, GHashTable *diagnostics) {
+static void collect_report(const Workspace *workspace, const LiveProject *project, GHashTable *diagnostics) {
     View view = view_of(workspace, project);
     for (unsigned i = 0; i < project->report->entries->len; i++) {
         const ReportEntry *entry = report_entry(project->report, i);
@@ -150,7 +150,7 @@ static void collect_report(const Workspace *workspace, const Project *project, G
     }
     for (unsigned i = 0; i < project->report->problems->len; i++) {
         const Problem *problem = &g_array_index(project->report->problems, Problem, i);
-        if (!is_worth_showing(&view, problem) || !project_problem_is_lasting(project, problem))
+        if (!is_worth_showing(&view, problem) || !live_project_problem_is_lasting(project, problem))
             continue;
         g_autofree char *uri = view_uri(&view, problem->location.path);
         cJSON_AddItemToArray(diagnostics_at(diagnostics, uri), view_problem(&view, problem));
@@ -177,7 +177,7 @@ static GHashTable *collect_diagnostics(Workspace *workspace) {
     const char *failure = NULL;
     for (unsigned i = 0; i < workspace->documents->len; i++) {
         const Document *document = workspace->documents->pdata[i];
-        const Project *project = project_of(workspace, document);
+        const LiveProject *project = project_of(workspace, document);
         cJSON *list = diagnostics_at(diagnostics, document->uri);
         if (project->failure)
             failure = project->failure->message;
@@ -187,7 +187,7 @@ static GHashTable *collect_diagnostics(Workspace *workspace) {
     show_failure(workspace, failure);
     g_autoptr(GList) projects = g_hash_table_get_values(workspace->projects);
     for (GList *link = projects; link; link = link->next)
-        if (((const Project *)link->data)->report)
+        if (((const LiveProject *)link->data)->report)
             collect_report(workspace, link->data, diagnostics);
     return diagnostics;
 }
@@ -236,7 +236,7 @@ void workspace_actions(const Workspace *workspace, const Document *document, int
                        cJSON *actions) {
     g_autoptr(GList) projects = g_hash_table_get_values(workspace->projects);
     for (GList *link = projects; link; link = link->next) {
-        const Project *project = link->data;
+        const LiveProject *project = link->data;
         View view = view_of(workspace, project);
         if (project->report && !project->is_stale)
             view_actions(&view, document, first_line, last_line, actions);

@@ -2,22 +2,22 @@
 #pragma once
 
 #include "lsp/connection.h"
+#include "lsp/live_project.h"
 #include "lsp/progress.h"
-#include "lsp/project.h"
 
 typedef struct {
     Connection *connection;
-    ProjectOptions options;
+    LiveOptions options;
     Encoding encoding;
     Progress progress;
     GPtrArray *documents;  /* of Document */
-    GHashTable *projects;  /* key -> Project */
+    GHashTable *projects;  /* key -> LiveProject */
     GHashTable *published; /* URI -> its cJSON array of diagnostics */
     char *shown_failure;
     bool is_stale; /* workspace_refresh has work to do */
 } Workspace;
 
-Workspace *workspace_new(Connection *connection, const ProjectOptions *options);
+Workspace *workspace_new(Connection *connection, const LiveOptions *options);
 void workspace_free(Workspace *workspace);
 
 /* NULL if it is not open. */

@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
 
     Connection *connection = connection_new(input, output);
-    Server *server = server_new(connection, &(ProjectOptions){0});
+    Server *server = server_new(connection, &(LiveOptions){0});
     while (connection_receive(connection, 0))
         handle_all(server, connection);
     queue_lines(connection, data, size);

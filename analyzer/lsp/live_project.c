@@ -1,7 +1,7 @@
 /* Half-typed code hides facts, such as the destructor call that made a placement right, so it can make correct code
  * elsewhere look wrong. A parse error that saved code lacks therefore unsettles the project: findings may go, and
  * those from before may come back, but no new one shows until the error is gone. */
-#include "lsp/project.h"
+#include "lsp/live_project.h"
 
 #include "report/baseline.h"
 
@@ -15,8 +15,8 @@ static void clear_overlay(void *element) {
     g_ref_string_release((char *)overlay->text);
 }
 
-Project *project_open(const ProjectOptions *options, const char *directory) {
-    Project *project = g_new0(Project, 1);
+LiveProject *live_project_open(const LiveOptions *options, const char *directory) {
+    LiveProject *project = g_new0(LiveProject, 1);
     project->options = options;
     project->directory = g_strdup(directory);
     project->settings = watch_new();
@@ -38,14 +38,14 @@ Project *project_open(const ProjectOptions *options, const char *directory) {
     return project;
 }
 
-static void forget_run(Project *project) {
+static void forget_run(LiveProject *project) {
     g_clear_pointer(&project->report, report_free);
     g_clear_pointer(&project->result, analysis_result_free);
     g_array_set_size(project->overlays, 0);
     g_clear_error(&project->failure);
 }
 
-void project_close(Project *project) {
+void live_project_close(LiveProject *project) {
     forget_run(project);
     g_clear_pointer(&project->analysis, analysis_close);
     watch_free(project->settings);
@@ -62,33 +62,33 @@ static char *problem_key(const Problem *problem) {
     return g_strconcat(problem->cause, "\n", problem->location.path, NULL);
 }
 
-bool project_problem_is_lasting(const Project *project, const Problem *problem) {
+bool live_project_problem_is_lasting(const LiveProject *project, const Problem *problem) {
     g_autofree char *key = problem_key(problem);
     return g_hash_table_contains(project->lasting_problems, key);
 }
 
-static void note_lasting_problems(Project *project) {
+static void note_lasting_problems(LiveProject *project) {
     g_hash_table_remove_all(project->lasting_problems);
     for (unsigned i = 0; i < project->result->problem_count; i++)
         g_hash_table_add(project->lasting_problems, problem_key(&project->result->problems[i]));
 }
 
-static bool is_half_typed(const Project *project) {
+static bool is_half_typed(const LiveProject *project) {
     for (unsigned i = 0; i < project->result->problem_count; i++) {
         const Problem *problem = &project->result->problems[i];
-        if (!problem->is_remark && !project_problem_is_lasting(project, problem))
+        if (!problem->is_remark && !live_project_problem_is_lasting(project, problem))
             return true;
     }
     return false;
 }
 
-static void note_settled_findings(Project *project) {
+static void note_settled_findings(LiveProject *project) {
     g_hash_table_remove_all(project->settled_findings);
     for (unsigned i = 0; i < project->report->entries->len; i++)
         g_hash_table_add(project->settled_findings, g_strdup(report_entry(project->report, i)->fingerprint));
 }
 
-static void withhold_new_findings(Project *project) {
+static void withhold_new_findings(LiveProject *project) {
     Report *report = project->report;
     unsigned kept = 0;
     for (unsigned i = 0; i < report->entries->len; i++)
@@ -97,12 +97,12 @@ static void withhold_new_findings(Project *project) {
     g_array_set_size(report->entries, kept);
 }
 
-static void watch_input(Project *project, const char *path, int64_t read_time) {
+static void watch_input(LiveProject *project, const char *path, int64_t read_time) {
     g_autofree char *absolute = g_canonicalize_filename(path, project->result->root);
     watch_add(project->inputs, absolute, read_time);
 }
 
-static void apply_baseline(Project *project, int64_t read_time) {
+static void apply_baseline(LiveProject *project, int64_t read_time) {
     const char *path = project->options->baseline_path;
     watch_input(project, path ? path : BASELINE_FILE_NAME, read_time);
     g_autoptr(Baseline) baseline = baseline_load(project->result->root, path, &project->failure);
@@ -111,7 +111,7 @@ static void apply_baseline(Project *project, int64_t read_time) {
 }
 
 /* Gives whether any of them has unsaved edits. */
-static bool take_overlays(Project *project, const GPtrArray *documents) {
+static bool take_overlays(LiveProject *project, const GPtrArray *documents) {
     bool has_edits = false;
     for (unsigned i = 0; i < documents->len; i++) {
         const Document *document = documents->pdata[i];
@@ -123,7 +123,7 @@ static bool take_overlays(Project *project, const GPtrArray *documents) {
     return has_edits;
 }
 
-void project_run(Project *project, const GPtrArray *documents) {
+void live_project_run(LiveProject *project, const GPtrArray *documents) {
     project->is_stale = false;
     if (!project->analysis)
         return;

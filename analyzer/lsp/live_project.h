@@ -9,10 +9,10 @@ typedef struct {
     AnalysisOptions analysis;  /* without a directory or paths */
     const char *baseline_path; /* NULL for the project's own */
     bool no_baseline;
-} ProjectOptions;
+} LiveOptions;
 
 typedef struct {
-    const ProjectOptions *options;
+    const LiveOptions *options;
     char *directory;    /* of the first document */
     Analysis *analysis; /* NULL if the project could not be opened */
     Watch *settings;    /* files whose change means opening the project again */
@@ -25,15 +25,15 @@ typedef struct {
     Report *report;
     GError *failure;
 
-    /* What tells half-typed code from code with lasting errors; see project.c. */
+    /* What tells half-typed code from code with lasting errors; see live_project.c. */
     GHashTable *lasting_problems, *settled_findings;
-} Project;
+} LiveProject;
 
-Project *project_open(const ProjectOptions *options, const char *directory);
-void project_close(Project *project);
+LiveProject *live_project_open(const LiveOptions *options, const char *directory);
+void live_project_close(LiveProject *project);
 
 /* Analyses the project with these Documents in place of their files. */
-void project_run(Project *project, const GPtrArray *documents);
+void live_project_run(LiveProject *project, const GPtrArray *documents);
 
 /* Whether a problem of the report is in saved code too, and so not just the passing state of an edit. */
-bool project_problem_is_lasting(const Project *project, const Problem *problem);
+bool live_project_problem_is_lasting(const LiveProject *project, const Problem *problem);
