@@ -49,7 +49,8 @@ void cli_progress(unsigned done, unsigned total, const char *path, void *data) {
 
 Style cli_style(const Cli *cli, int descriptor) {
     const char *no_color = g_getenv("NO_COLOR");
-    bool suits_color = isatty(descriptor) && !(no_color && *no_color) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool suits_color =
+        descriptor >= 0 && isatty(descriptor) && !(no_color && *no_color) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     return (Style){cli->directory, cli->color == COLOR_AUTO ? suits_color : cli->color == COLOR_ALWAYS};
 }
 

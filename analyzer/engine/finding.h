@@ -55,9 +55,9 @@ typedef enum {
 
 typedef struct {
     RepairKind kind;
+    bool needs_cast; /* a function replaces the delete of a const or volatile pointee */
     Location at;
     const char *text;
-    bool needs_cast; /* a function replaces the delete of a const or volatile pointee */
 } Repair;
 
 typedef struct {

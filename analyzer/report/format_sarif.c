@@ -107,8 +107,8 @@ static void add_message_and_ends(cJSON *result, const Report *report, const Find
         cJSON *object = json_append_object(related);
         json_add_known(object, "id", i + 1);
         fill_location(object, report, &others[i].location, others[i].message);
-        append_escaped(g_string_append(text, i == 0 ? " See: [" : "; ["), others[i].message, true);
-        g_string_append_printf(text, "](%u)%s", i + 1, i + 1 == count ? "." : "");
+        append_escaped(g_string_append(text, " (["), others[i].message, true);
+        g_string_append_printf(text, "](%u))", i + 1);
     }
     json_add_text(cJSON_AddObjectToObject(result, "message"), "text", text->str);
 }

@@ -162,7 +162,10 @@ static void print_trace(const Printer *printer, const Finding *finding) {
         if (stands_at_any(step, ends, end_count)) {
             if (!stands_at_any(step, ends, 1))
                 print_end(printer, step);
-        } else if (++passed <= STEPS_AT_EACH_END || passed > STEPS_AT_EACH_END + hidden) {
+            continue;
+        }
+        passed++;
+        if (passed <= STEPS_AT_EACH_END || passed > STEPS_AT_EACH_END + hidden) {
             print_heading(printer, &step->location, LABEL_NOTE, step->message);
         } else if (passed == STEPS_AT_EACH_END + 1) {
             g_string_append_printf(printer->out, "  (%u more steps; --format json has them all)\n", hidden);

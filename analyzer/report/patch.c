@@ -110,7 +110,8 @@ static Stretch gather(const Source *source, const Edit *first, const Edit *after
             stretch.end = skip_lines(source, stretch.after->end, 1);
             reach = skip_lines(source, stretch.end, gap + 1);
         }
-    } while (++stretch.after < after && stretch.after->start < reach);
+        stretch.after++;
+    } while (stretch.after < after && stretch.after->start < reach);
     return stretch;
 }
 
@@ -145,7 +146,7 @@ static void append_change(Diff *diff, Stretch change) {
     g_autoptr(GString) new = apply(old, change);
     /* Lines that an insertion merely precedes or follows stay context. */
     size_t length = change.end - change.start;
-    bool only_grows = new->len > length && old[change.end - 1] == '\n';
+    bool only_grows = length > 0 && new->len > length && old[change.end - 1] == '\n';
     bool adds_after = only_grows && memcmp(new->str, old + change.start, length) == 0;
     bool adds_before = !adds_after && only_grows && new->str[new->len - length - 1] == '\n' &&
                        memcmp(new->str + new->len - length, old + change.start, length) == 0;

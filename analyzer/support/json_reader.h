@@ -43,6 +43,7 @@ static inline const cJSON *json_member(const cJSON *object, const char *key) {
 }
 
 /* Unlike cJSON_ArrayForEach, declares its variable and evaluates `parent` once. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `node` is a declarator
 #define JSON_FOR_EACH(node, parent) for (const cJSON *node = json_first_child(parent); (node); (node) = (node)->next)
 
 static inline const cJSON *json_first_child(const cJSON *parent) {

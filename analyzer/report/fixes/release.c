@@ -4,7 +4,8 @@
 #include <string.h>
 
 typedef struct {
-    const Token *keyword;               /* `delete`, or NULL for a call */
+    bool is_call;
+    const Token *keyword;               /* `delete` */
     const Token *head_end;              /* the last token of `delete []`, or of the callee */
     const Token *operand, *operand_end; /* the first and last, without enclosing parentheses */
 } Release;
@@ -15,7 +16,7 @@ static bool read_delete(const Draft *draft, Release *release) {
         return false;
     const Token *head_end = token_is(keyword + 1, "[") && token_is(keyword + 2, "]") ? keyword + 2 : keyword;
     bool is_enclosed = token_is(head_end + 1, "(") && token_partner(head_end + 1) == draft->last;
-    *release = (Release){keyword, head_end, head_end + 1 + is_enclosed, draft->last - is_enclosed};
+    *release = (Release){false, keyword, head_end, head_end + 1 + is_enclosed, draft->last - is_enclosed};
     return release->operand <= release->operand_end;
 }
 
@@ -23,12 +24,12 @@ static bool read_delete(const Draft *draft, Release *release) {
 static bool read_call(const Draft *draft, Release *release) {
     const Token *open = skip_qualified_name(draft->first);
     const char *name = draft->finding->release.name;
-    if (!name || !token_is(open, "(") || find_outside_brackets(open + 1, ",") != draft->last ||
+    if (!name || open <= draft->first || !token_is(open, "(") || find_outside_brackets(open + 1, ",") != draft->last ||
         !token_is(draft->last, ")"))
         return false;
     const char *colon = strrchr(name, ':');
-    *release = (Release){NULL, open - 1, open + 1, draft->last - 1};
-    return open > draft->first && token_is(open - 1, colon ? colon + 1 : name) && release->operand < draft->last;
+    *release = (Release){true, NULL, open - 1, open + 1, draft->last - 1};
+    return token_is(open - 1, colon ? colon + 1 : name) && release->operand < draft->last;
 }
 
 /* ---- To a delete expression ---- */
@@ -47,11 +48,11 @@ static bool binds_tightly(const Release *release) {
 
 static bool write_delete(Draft *draft, const Release *release, const char *keyword) {
     const Token *next = release->head_end + 1;
-    if (release->keyword && (release->head_end != release->keyword) == (strcmp(keyword, "delete[]") == 0))
+    if (!release->is_call && (release->head_end != release->keyword) == (strcmp(keyword, "delete[]") == 0))
         return false;
-    if (release->keyword && release->head_end == release->keyword) {
+    if (!release->is_call && release->head_end == release->keyword) {
         draft_insert(draft, release->keyword->end, "[]");
-    } else if (release->keyword) {
+    } else if (!release->is_call) {
         bool would_touch = next->start == release->head_end->end && !token_is(next, "(");
         draft_replace(draft, release->keyword->end, release->head_end->end, would_touch ? " " : "");
     } else if (!is_cxx(draft->source) || !token_is(draft->last + 1, ";")) {
@@ -137,7 +138,7 @@ static bool write_call(Draft *draft, const Release *release, const char *name) {
     const char *callee = strchr(name, ' ') ? NULL : reach_function(draft, name);
     if (!callee)
         return false;
-    if (!release->keyword) {
+    if (release->is_call) {
         draft_replace(draft, draft->first->start, release->head_end->end, callee);
         return true;
     }
