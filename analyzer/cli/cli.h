@@ -54,6 +54,9 @@ struct Cli {
     /* For `run`, whose program owns standard output: a text report that has no file goes to standard error. */
     bool text_to_stderr;
 
+    const Overlay *overlays; /* for cli_analyse to read in place of files */
+    unsigned overlay_count;
+
     /* Set by cli_analyse, and freed when the command returns. */
     Analysis *project;
     AnalysisResult *result;

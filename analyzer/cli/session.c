@@ -8,7 +8,7 @@ bool cli_analyse(Cli *cli) {
     if (!cli->project)
         cli->project = analysis_open(&cli->analysis, &error);
     if (cli->project)
-        cli->result = analysis_run(cli->project, NULL, 0, &error);
+        cli->result = analysis_run(cli->project, cli->overlays, cli->overlay_count, &error);
     cli_progress(0, 0, NULL, cli);
     if (cli->result && (cli->accepted & CLI_BASELINE) && !cli->no_baseline && !cli->baseline)
         cli->baseline = baseline_load(cli->result->root, cli->baseline_path, &error);
@@ -16,7 +16,7 @@ bool cli_analyse(Cli *cli) {
         cli_fail("%s", error ? error->message : "the analysis failed");
         return false;
     }
-    cli->report = report_new(cli->result->root, NULL, 0);
+    cli->report = report_new(cli->result->root, cli->overlays, cli->overlay_count);
     report_add_result(cli->report, cli->result);
     if (cli->baseline)
         baseline_apply(cli->baseline, cli->report);

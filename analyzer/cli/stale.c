@@ -3,16 +3,15 @@
 
 #include "project/config.h"
 #include "report/suppression.h"
+#include "support/path.h"
 #include "support/text.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static bool is_selected(const Cli *cli, const char *absolute) {
     for (char **operand = cli->operands; *operand; operand++) {
-        g_autofree char *selected = realpath(*operand, NULL);
-        if (selected && g_str_has_prefix(absolute, selected) && strchr("/", absolute[strlen(selected)]))
+        g_autofree char *selected = path_resolve(cli->directory, *operand);
+        if (path_is_within(absolute, selected))
             return true;
     }
     return !cli->operands[0];

@@ -1,14 +1,13 @@
 /* Wording that several formats share. */
 #include "report/formats.h"
 
+#include "support/path.h"
+
 #include <string.h>
 
 char *format_path(const Report *report, const Style *style, const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, report->root);
-    size_t length = strlen(style->directory);
-    if (strncmp(absolute, style->directory, length) == 0 && absolute[length] == '/')
-        return g_strdup(absolute + length + 1);
-    return g_steal_pointer(&absolute);
+    g_autofree char *absolute = path_absolute(report->root, path);
+    return g_strdup(path_from_root(style->directory, absolute));
 }
 
 void format_sentence(GString *paragraph, const char *sentence) {
