@@ -12,7 +12,6 @@ struct Analysis {
     GPtrArray *listed;    /* a Unit for each of the project's sources */
     GHashTable *borrowed; /* path -> Unit, for headers parsed alone and an editor's new files */
     GPtrArray *units;     /* those of the latest run */
-    GHashTable *trusted;  /* the findings of the latest run in which every edited file parsed */
 };
 
 static double own_cpu_seconds(void) {
@@ -31,7 +30,6 @@ Analysis *analysis_open(const AnalysisOptions *options, GError **error) {
     analysis->listed = indexer_make_units(project);
     analysis->borrowed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)unit_free);
     analysis->units = g_ptr_array_new();
-    analysis->trusted = g_hash_table_new(NULL, NULL);
     return g_steal_pointer(&analysis);
 }
 
@@ -41,7 +39,6 @@ void analysis_close(Analysis *analysis) {
     g_clear_pointer(&analysis->units, g_ptr_array_unref);
     g_clear_pointer(&analysis->listed, g_ptr_array_unref);
     g_clear_pointer(&analysis->borrowed, g_hash_table_unref);
-    g_clear_pointer(&analysis->trusted, g_hash_table_unref);
     g_clear_pointer(&analysis->indexer, indexer_free);
     g_clear_pointer(&analysis->project, project_free);
     g_free(analysis);
@@ -257,35 +254,11 @@ static bool touches_selection(const Project *project, const Finding *finding) {
     return touches;
 }
 
-static bool has_broken_edit(const Analysis *analysis) {
-    for (unsigned i = 0; i < analysis->units->len; i++) {
-        const Unit *unit = analysis->units->pdata[i];
-        Store *store = analysis->indexer->store;
-        if (unit_trouble(unit) && (unit->entry ? store_shows_edits(store, unit->entry->manifest)
-                                               : files_is_edited(store->files, unit->source->name)))
-            return true;
-    }
-    return false;
-}
-
-static void *identity_of(const Finding *finding) {
-    uint64_t hash = hash_text(hash_text(0, finding->rule->id), finding->location.path);
-    return hash_key(hash_text(hash_text(hash, finding->location.function), finding->origin.location.function));
-}
-
-/* A function with a syntax error has no body, so the store or release that made a field's uses fit may be missing.
- * While an edited file does not parse, a finding that rests on the whole program counts only if it was there before. */
-static void keep_findings(Analysis *analysis, const EngineResult *found, AnalysisResult *result) {
-    bool is_doubtful = analysis->options.for_editor && has_broken_edit(analysis);
-    if (!is_doubtful)
-        g_hash_table_remove_all(analysis->trusted);
+static void keep_findings(const Project *project, const EngineResult *found, AnalysisResult *result) {
     result->findings = found->findings;
     for (uint32_t i = 0; i < found->finding_count; i++) {
         Finding finding = found->findings[i];
-        if (!is_doubtful)
-            g_hash_table_add(analysis->trusted, identity_of(&finding));
-        bool is_trusted = finding.entry_function || g_hash_table_contains(analysis->trusted, identity_of(&finding));
-        if (is_trusted && touches_selection(analysis->project, &finding) && config_apply(result->config, &finding))
+        if (touches_selection(project, &finding) && config_apply(project->config, &finding))
             result->findings[result->finding_count++] = finding;
     }
 }
@@ -296,7 +269,7 @@ AnalysisResult *analysis_run(Analysis *analysis, const Overlay *overlays, unsign
     update(analysis, analysis->listed);
     update_unread(analysis, overlays, overlay_count);
     EngineResult found = find_faults(analysis, result);
-    keep_findings(analysis, &found, result);
+    keep_findings(analysis->project, &found, result);
     result->stats.functions = found.function_count;
     result->stats.over_budget_functions = found.over_budget_count;
     return end_run(analysis, result);

@@ -3,11 +3,18 @@
 
 #include "project/outline.h"
 
+/* The macros that a layer's file spells, and that exist now but did not when it was compiled. */
+typedef struct {
+    int count;
+    const char *latest;
+} Change;
+
 typedef struct {
     Guard *guard;
     uint32_t visit_count;
-    const char **changed_by; /* by file: a macro that it spells, and that exists now but did not when it was compiled */
-    GHashTable *undefined;   /* macro -> the file that undefines it */
+    Change *changes;       /* by file */
+    GHashTable *defined;   /* macro -> the time of its definition */
+    GHashTable *undefined; /* macro -> the file that undefines it + 1 */
 } Replay;
 
 void guard_object(Guard *guard, uint32_t file, const char *format, ...) {
@@ -33,26 +40,44 @@ bool guard_sees_in_library(const Guard *guard, const char *name) {
 }
 
 /* C++ compilers on Linux predefine _GNU_SOURCE, which asks for all that these do. */
-static bool is_implied_feature(const char *name) {
+static bool is_implied_feature(const Guard *guard, const char *name) {
     static const char *const names[] = {"_REENTRANT", "_THREAD_SAFE", "_XOPEN_SOURCE_EXTENDED", "_FILE_OFFSET_BITS",
                                         NULL};
-    return (name[0] == '_' && g_str_has_suffix(name, "_SOURCE")) || g_strv_contains(names, name) ||
+    if (!guard->trace->job->flags.is_cxx || name[0] != '_')
+        return false;
+    return g_str_has_suffix(name, "_SOURCE") || g_strv_contains(names, name) ||
            (g_str_has_prefix(name, "__STDC_") && g_str_has_suffix(name, "_MACROS"));
 }
 
 /* `time` is that of the definition in the project layer; the files that ended before it did not see the macro. */
-static void define(Replay *replay, const char *name, uint32_t time) {
+static void count_changes(Replay *replay, const char *name, uint32_t time, int step) {
     const Guard *guard = replay->guard;
-    g_hash_table_remove(replay->undefined, name);
+    bool is_implied = is_implied_feature(guard, name);
     for (LayerKind kind = 0; kind < LAYER_COUNT; kind++) {
-        if (!guard->layers[kind] ||
-            (kind == SYSTEM_LAYER && guard->trace->job->flags.is_cxx && is_implied_feature(name)))
-            continue;
-        const Mentions *mentions = &guard->layers[kind]->mentions;
-        for (const Mention *at = mentions_first(mentions, name); at; at = mentions_next(mentions, at))
-            if (kind == SYSTEM_LAYER || trace_file(guard->trace, at->file)->end_time <= time)
-                replay->changed_by[at->file] = name;
+        const Mentions *mentions = guard->layers[kind] ? &guard->layers[kind]->mentions : NULL;
+        for (const Mention *at = mentions ? mentions_first(mentions, name) : NULL; at;
+             at = mentions_next(mentions, at)) {
+            const TraceFile *file = trace_file(guard->trace, at->file);
+            if ((is_implied && file->is_system) || (kind == PROJECT_LAYER && file->end_time > time))
+                continue;
+            replay->changes[at->file].count += step;
+            if (step > 0)
+                replay->changes[at->file].latest = name;
+        }
     }
+}
+
+static void forget(Replay *replay, const char *name) {
+    void *time;
+    if (g_hash_table_steal_extended(replay->defined, name, NULL, &time))
+        count_changes(replay, name, GPOINTER_TO_UINT(time), -1);
+}
+
+static void define(Replay *replay, const char *name, uint32_t time) {
+    forget(replay, name);
+    g_hash_table_remove(replay->undefined, name);
+    g_hash_table_insert(replay->defined, (void *)name, GUINT_TO_POINTER(time));
+    count_changes(replay, name, time, 1);
 }
 
 static void use(Replay *replay, const Event *event) {
@@ -61,6 +86,8 @@ static void use(Replay *replay, const Event *event) {
     void *undefiner = g_hash_table_lookup(replay->undefined, event->name);
     if (event->file < trace->main_file && undefiner && GPOINTER_TO_UINT(undefiner) != event->file + 1)
         guard_object(guard, event->file, "uses %s, which this unit undefines first", event->name);
+    if (is_implied_feature(guard, event->name))
+        return;
     /* Several standard headers may define one macro, and the layer remembers only the first. */
     if (event->target < trace->main_file && !guard->visits[event->target].order &&
         !(trace_file(trace, event->target)->is_system && guard_sees_in_library(guard, event->name)))
@@ -73,19 +100,24 @@ static void replay_event(Replay *replay, const Event *event);
 static void include(Replay *replay, const Event *event) {
     Guard *guard = replay->guard;
     const Trace *trace = guard->trace;
-    if (event->target == NO_FILE || guard->visits[event->target].order)
+    if (event->target == NO_FILE)
         return;
+    const TraceFile *file = trace_file(trace, event->target);
+    if (guard->visits[event->target].order) {
+        if (file->is_imported && event->target < trace->main_file)
+            guard_object(guard, event->target, "is included twice, and has no include guard");
+        return;
+    }
     uint8_t nesting = guard->visits[event->file].nesting | event->nesting;
     guard->visits[event->target] = (Visit){++replay->visit_count, event->file, event->line, nesting};
-    const TraceFile *file = trace_file(trace, event->target);
     if (file->leaves_packing && trace->main_file > trace->first_project_file)
         guard_object(guard, event->target, "leaves a #pragma pack in force");
     if (event->target >= trace->main_file)
         return;
-    if (replay->changed_by[event->target])
+    if (replay->changes[event->target].count)
         guard_object(guard, event->target, "spells %s, which this unit defines first",
-                     replay->changed_by[event->target]);
-    if (!file->is_system &&
+                     replay->changes[event->target].latest);
+    if (file->has_code &&
         (nesting ^ file->nesting) & (NESTED_OTHERWISE | (file->has_extern_c ? 0 : NESTED_IN_EXTERN_C)))
         guard_object(guard, event->target, "is included inside braces or a #pragma pack");
     for (uint32_t i = 0; i < file->event_count; i++)
@@ -101,6 +133,8 @@ static void replay_event(Replay *replay, const Event *event) {
         define(replay, event->name, event->file < replay->guard->trace->main_file ? event->time : UINT32_MAX);
         break;
     case EVENT_UNDEFINE:
+        if (!event->is_uncertain)
+            forget(replay, event->name);
         g_hash_table_insert(replay->undefined, (void *)event->name, GUINT_TO_POINTER(event->file + 1));
         break;
     case EVENT_USE:
@@ -123,8 +157,9 @@ static void define_from_flags(Replay *replay) {
 
 Guard guard_check_trace(const Trace *trace, const Summary *const layers[LAYER_COUNT]) {
     Guard guard = {.trace = trace, .layers = layers, .visits = ARENA_NEW(trace->arena, Visit, trace->files->len)};
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
-    Replay replay = {&guard, 1, ARENA_NEW(trace->arena, const char *, trace->files->len), undefined};
+    Replay replay = {&guard, 1, ARENA_NEW(trace->arena, Change, trace->files->len), defined, undefined};
     guard.visits[trace->main_file] = (Visit){.order = 1, .includer = NO_FILE};
     define_from_flags(&replay);
     for (unsigned i = 0; i < trace->events->len; i++)

@@ -74,7 +74,7 @@ static char **make_arguments(const Job *job, Attempt attempt, Arena *arena) {
 static const char *layer_text(const Job *job, Arena *arena) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (uint32_t i = 0; i < job->headers.count; i++)
-        g_string_append_printf(text, "#if __has_include(%s)\n#include %s\n#endif\n", job->headers.items[i],
+        g_string_append_printf(text, "#if __has_include(%s)\n%s\n#endif\n", strchr(job->headers.items[i], ' '),
                                job->headers.items[i]);
     return arena_strdup(arena, text->str);
 }

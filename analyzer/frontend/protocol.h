@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const char *root;
     const char *path; /* of the source; NULL to build a layer */
-    /* For a layer: the operand of each #include, with its quotes or brackets. */
+    /* For a layer: its #include and #import lines. */
     Words headers;
     LayerKind builds;
     bool skips_bodies; /* the system layer, be it built or used, lacks the bodies of functions */

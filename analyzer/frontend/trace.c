@@ -21,14 +21,14 @@ typedef struct {
     CXFile handle;
     bool is_read;
     const Outline *outline; /* NULL for a system header */
+    uint32_t undefines_done;
 } OwnFile;
 
 typedef struct {
     Trace *trace;
     GArray *own_files;
-    GArray *open_files;  /* numbers, outermost first */
-    GHashTable *uses;    /* a hash of each file and macro that it has used */
-    GHashTable *defined; /* each macro known to exist -> the file that first defined it + 1, or 0 for one below */
+    GArray *open_files; /* numbers, outermost first */
+    GHashTable *uses;   /* a hash of each file and macro that it has used */
 } Recorder;
 
 uint32_t trace_find(const Trace *trace, const char *path) {
@@ -67,11 +67,10 @@ static void add_event(Recorder *recorder, Event event) {
 static void take_outline(Recorder *recorder, uint32_t number, const Outline *outline) {
     TraceFile *file = trace_file(recorder->trace, number);
     own_file(recorder, number)->outline = outline;
+    file->has_code = outline->has_code;
     file->has_extern_c = outline->has_extern_c;
     file->is_leaky = file->leaves_packing = outline->leaves_packing;
-    /* Clang records neither of these. */
-    for (const char *const *name = outline->undefined; *name; name++)
-        add_event(recorder, (Event){.kind = EVENT_UNDEFINE, .name = *name, .file = number, .target = NO_FILE});
+    /* Clang does not record __has_include. */
     for (const OutlineInclude *probe = outline->includes; probe < outline->includes + outline->include_count; probe++)
         if (probe->is_probe)
             add_event(recorder,
@@ -111,6 +110,21 @@ static uint32_t add_own_file(Recorder *recorder, CXFile handle, TraceFile file) 
     return number;
 }
 
+/* Nor does it record #undef. */
+static void add_undefines_before(Recorder *recorder, uint32_t number, uint32_t line) {
+    OwnFile *file = own_file(recorder, number);
+    for (; file && file->outline && file->undefines_done < file->outline->undefine_count; file->undefines_done++) {
+        const OutlineUndefine *undefine = &file->outline->undefines[file->undefines_done];
+        if (undefine->line >= line)
+            return;
+        add_event(recorder, (Event){.kind = EVENT_UNDEFINE,
+                                    .name = undefine->name,
+                                    .file = number,
+                                    .target = NO_FILE,
+                                    .is_uncertain = undefine->is_conditional});
+    }
+}
+
 static uint32_t innermost_file(const Recorder *recorder) {
     return g_array_index(recorder->open_files, uint32_t, recorder->open_files->len - 1);
 }
@@ -119,6 +133,7 @@ static void close_file(Recorder *recorder) {
     uint32_t number = innermost_file(recorder);
     if (!own_file(recorder, number)->is_read)
         read_file(recorder, number);
+    add_undefines_before(recorder, number, UINT32_MAX);
     trace_file(recorder->trace, number)->end_time = recorder->trace->events->len + 1;
     g_array_set_size(recorder->open_files, recorder->open_files->len - 1);
 }
@@ -160,6 +175,8 @@ static void record_include(Recorder *recorder, CXCursor cursor, Event event) {
                                     (TraceFile){.top_line = includer->top_line ? includer->top_line : event.line,
                                                 .nesting = includer->nesting | event.nesting,
                                                 .is_system = includer->is_system});
+    if (directive && directive->is_import && event.target != NO_FILE && event.target >= trace->main_file)
+        trace_file(trace, event.target)->is_imported = true;
     add_event(recorder, event);
 }
 
@@ -172,9 +189,6 @@ static void record_macro(Recorder *recorder, CXCursor cursor, Event event) {
         clang_getFileLocation(clang_getCursorLocation(clang_getCursorReferenced(cursor)), &definer, NULL, NULL, NULL);
         event.target = trace_find_handle(trace, definer);
     }
-    if (!g_hash_table_contains(recorder->defined, event.name))
-        g_hash_table_insert(recorder->defined, (void *)event.name,
-                            GUINT_TO_POINTER((event.kind == EVENT_USE ? event.target : event.file) + 1));
     add_event(recorder, event);
 }
 
@@ -205,6 +219,7 @@ static enum CXChildVisitResult record(CXCursor cursor, CXCursor parent, CXClient
         trace_file(trace, event.file)->is_system = is_system;
         read_file(recorder, event.file);
     }
+    add_undefines_before(recorder, event.file, event.line);
     bool has_layers = !trace->job->path || trace->main_file > 0;
     if (!is_include && (is_system || !has_layers || event.file < trace->main_file))
         return CXChildVisit_Continue;
@@ -218,29 +233,39 @@ static enum CXChildVisitResult record(CXCursor cursor, CXCursor parent, CXClient
     return CXChildVisit_Continue;
 }
 
-static void mark_leaky_files(const Recorder *recorder) {
-    const GArray *events = recorder->trace->events;
-    for (unsigned i = 0; i < events->len; i++) {
-        const Event *event = &g_array_index(events, Event, i);
-        void *definer;
-        if (event->kind == EVENT_UNDEFINE &&
-            g_hash_table_lookup_extended(recorder->defined, event->name, NULL, &definer))
-            trace_file(recorder->trace, event->file)->is_leaky |= GPOINTER_TO_UINT(definer) != event->file + 1;
+/* A file leaks if it leaves another file's macro undefined. */
+static void mark_leaky_files(const Trace *trace) {
+    g_autoptr(GHashTable) definers = g_hash_table_new(g_str_hash, g_str_equal); /* macro -> Event */
+    g_autoptr(GHashTable) removers = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < trace->events->len; i++) {
+        Event *event = &g_array_index(trace->events, Event, i);
+        const Event *definer = g_hash_table_lookup(definers, event->name);
+        if (event->kind == EVENT_DEFINE || (event->kind == EVENT_USE && !definer)) {
+            g_hash_table_insert(definers, (void *)event->name, event);
+            g_hash_table_remove(removers, event->name);
+        } else if (event->kind == EVENT_UNDEFINE && definer &&
+                   (definer->kind == EVENT_USE || definer->file != event->file)) {
+            g_hash_table_insert(removers, (void *)event->name, trace_file(trace, event->file));
+        }
     }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, removers);
+    for (void *file; g_hash_table_iter_next(&iterator, NULL, &file);)
+        ((TraceFile *)file)->is_leaky = true;
 }
 
 static void record_parse(Trace *trace) {
     g_autoptr(GArray) own_files = g_array_new(FALSE, FALSE, sizeof(OwnFile));
     g_autoptr(GArray) open_files = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
-    Recorder recorder = {trace, own_files, open_files, uses, defined};
+    Recorder recorder = {trace, own_files, open_files, uses};
     const char *main_name = parse_take_string(trace->arena, clang_getTranslationUnitSpelling(trace->unit));
     read_file(&recorder, add_own_file(&recorder, clang_getFile(trace->unit, main_name), (TraceFile){0}));
     clang_visitChildren(clang_getTranslationUnitCursor(trace->unit), record, &recorder);
     while (open_files->len)
         close_file(&recorder);
-    mark_leaky_files(&recorder);
+    if (!trace->job->path)
+        mark_leaky_files(trace);
 }
 
 static void add_layer(Trace *trace, const Summary *layer) {

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t time;   /* its place among the events of its parse, from 1 */
     uint8_t kind, nesting;
     bool is_angled;
+    bool is_uncertain; /* an #undef under a condition */
 } Event;
 
 typedef struct {
@@ -29,8 +30,9 @@ typedef struct {
     uint32_t end_time; /* of the first event after its end */
     uint32_t top_line; /* of the include in the main file that led to it */
     uint8_t nesting;   /* all that surrounds it */
-    bool is_system, has_extern_c, leaves_packing;
-    bool is_leaky; /* it changes what every later file means, by #undef or #pragma pack */
+    bool is_system, has_code, has_extern_c, leaves_packing;
+    bool is_imported; /* it has no include guard, but its layer keeps it from being read again */
+    bool is_leaky;    /* it changes what every later file means, by #undef or #pragma pack */
 } TraceFile;
 
 typedef struct {

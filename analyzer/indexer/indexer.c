@@ -127,12 +127,6 @@ static Trouble explain_unreadable(const Indexer *indexer, const Source *source) 
                      .advice = "leave it out, or exclude it in " CONFIG_FILE_NAME};
 }
 
-static void remember_level(Unit *unit) {
-    const Manifest *manifest = unit->entry->manifest;
-    unit->has_parsed = true;
-    unit->needs_library_bodies = manifest->layers[SYSTEM_LAYER] && manifest->has_library_bodies;
-}
-
 static void keep_if_current(Indexer *indexer, Unit *unit, uint64_t key) {
     if (unit->entry &&
         (unit->entry->key != key || !store_is_current(indexer->store, unit->entry->manifest, unit->source->flags)))
@@ -151,8 +145,7 @@ static void check_unit(Indexer *indexer, Unit *unit) {
         return;
     unit->entry = store_read(indexer->store, key);
     keep_if_current(indexer, unit, key);
-    if (unit->entry)
-        remember_level(unit);
+    unit->has_parsed |= unit->entry != NULL;
 }
 
 void indexer_check(Indexer *indexer, const GPtrArray *units) {

@@ -4,8 +4,14 @@
 #include "indexer/layers.h"
 #include "project/project.h"
 
-/* Which layers a unit can use, best first. */
-typedef enum { LEVEL_BOTH_LAYERS, LEVEL_SYSTEM_LAYER, LEVEL_PLAIN } Level;
+/* Ways to share parsing, quickest first. A unit moves on when a guard objects. */
+typedef enum {
+    MODE_SKIPPED_BODIES, /* the system layer has no function bodies */
+    MODE_LIBRARY_BODIES,
+    MODE_ONE_LAYER, /* the project layer has the standard headers too, so they can follow a project's macros */
+    MODE_PLAIN,
+    MODE_COUNT,
+} Mode;
 
 typedef struct {
     const Source *source;
@@ -14,8 +20,8 @@ typedef struct {
     Trouble failure; /* why there is no entry after indexer_parse; lives until the next run */
     bool is_fresh;   /* this run parsed it */
     /* What has worked for it, so that an editor's next parse starts there. */
-    Level level;
-    bool needs_library_bodies, has_parsed;
+    Mode mode;
+    bool drops_project_layer, has_parsed;
 } Unit;
 
 typedef struct {

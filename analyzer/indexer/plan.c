@@ -13,21 +13,26 @@ struct Planner {
     GHashTable *outlines; /* by content hash */
 };
 
-/* A file as one set of flags finds its includes. */
+/* A file as one set of flags finds its includes. A standard header has no outline, and is named as it is spelled. */
 typedef struct Node {
     const char *name;
     const Outline *outline;
-    struct Node **targets; /* for each include; NULL for a standard or missing header */
+    struct Node **targets; /* for each include; NULL for a missing header */
     bool is_library;       /* found in the usual system folders */
-    bool is_explored, is_listed;
-    unsigned users, latest_user;
+    bool is_repeated;      /* some source includes it twice */
+    bool is_explored;
+    const char *directive; /* once it is listed */
+    struct {
+        unsigned count, latest;
+    } users[2]; /* those that may include it, and those that are certain to */
 } Node;
 
 typedef struct {
     Planner *planner;
+    const PlanRequest *request;
     const ParseFlags *flags;
-    GHashTable *nodes; /* by content hash */
-    GPtrArray *standard;
+    GHashTable *nodes;    /* by content hash */
+    GPtrArray *standards; /* the nodes of standard headers, as they were met */
 } Plan;
 
 Planner *planner_new(Files *files, const char *root) {
@@ -53,16 +58,22 @@ static const Outline *outline_of(Planner *planner, const char *name, uint64_t ha
     return outline;
 }
 
+/* `hash` is 0 for a standard header. */
 static Node *node_of(Plan *plan, const char *name, uint64_t hash, bool is_library) {
     Arena *arena = plan->planner->arena;
-    Node *node = g_hash_table_lookup(plan->nodes, hash_key(hash));
-    if (!node) {
-        node = ARENA_NEW(arena, Node, 1);
-        node->name = arena_strdup(arena, name);
+    void *key = hash_key(hash ? hash : hash_text(0, name));
+    Node *node = g_hash_table_lookup(plan->nodes, key);
+    if (node)
+        return node;
+    node = ARENA_NEW(arena, Node, 1);
+    node->name = arena_strdup(arena, name);
+    node->is_library = is_library;
+    g_hash_table_insert(plan->nodes, key, node);
+    if (hash) {
         node->outline = outline_of(plan->planner, name, hash);
         node->targets = ARENA_NEW(arena, Node *, node->outline->include_count);
-        node->is_library = is_library;
-        g_hash_table_insert(plan->nodes, hash_key(hash), node);
+    } else if (is_library) {
+        g_ptr_array_add(plan->standards, node);
     }
     return node;
 }
@@ -85,10 +96,7 @@ static Node *resolve(Plan *plan, const char *folder, const char *header) {
     files_visit_candidates(plan->planner->files, plan->flags, &(Lookup){folder, header, 0}, take_first, &resolution);
     if (resolution.node || !resolution.is_standard || (!plan->flags->is_cxx && !g_str_has_suffix(header, ".h")))
         return resolution.node;
-    g_autofree char *operand = g_strdup_printf("<%s>", header);
-    if (!g_ptr_array_find_with_equal_func(plan->standard, operand, g_str_equal, NULL))
-        g_ptr_array_add(plan->standard, arena_strdup(plan->planner->arena, operand));
-    return NULL;
+    return node_of(plan, header, 0, true);
 }
 
 static bool is_set_by_flag(const ParseFlags *flags, const char *macro) {
@@ -109,7 +117,7 @@ static bool is_certain(const Plan *plan, const OutlineInclude *include) {
 
 /* A portable library's conditions lead to far more than any one build reads, so those are not followed. */
 static void explore(Plan *plan, Node *node, unsigned depth) {
-    if (!node || node->is_explored || depth > MAX_INCLUDE_DEPTH)
+    if (!node || !node->outline || node->is_explored || depth > MAX_INCLUDE_DEPTH)
         return;
     node->is_explored = true;
     g_autofree char *folder = g_path_get_dirname(node->name);
@@ -122,56 +130,108 @@ static void explore(Plan *plan, Node *node, unsigned depth) {
     }
 }
 
-static void count_user(const Plan *plan, Node *node, unsigned user, unsigned depth) {
-    if (!node || node->latest_user == user || depth > MAX_INCLUDE_DEPTH)
+static void count_user(const Plan *plan, Node *node, unsigned user, bool certainly, unsigned depth) {
+    if (!node || depth > MAX_INCLUDE_DEPTH)
         return;
-    node->latest_user = user;
-    node->users++;
-    for (uint32_t i = 0; i < node->outline->include_count; i++)
-        if (is_certain(plan, &node->outline->includes[i]))
-            count_user(plan, node->targets[i], user, depth + 1);
+    if (node->users[certainly].latest == user) {
+        node->is_repeated |= certainly;
+        return;
+    }
+    node->users[certainly].latest = user;
+    node->users[certainly].count++;
+    for (uint32_t i = 0; node->outline && i < node->outline->include_count; i++)
+        if (!certainly || is_certain(plan, &node->outline->includes[i]))
+            count_user(plan, node->targets[i], user, certainly, depth + 1);
 }
 
-/* A header that the include path finds keeps its spelling, which decides whether it is a system header. */
-static const char *operand_of(Plan *plan, const Node *node, const OutlineInclude *include) {
+/* A header that the include path finds keeps its spelling, which decides whether it is a system header. #import stands
+ * in for a missing include guard. */
+static const char *directive_for(Plan *plan, const Node *node, const OutlineInclude *include) {
     Planner *planner = plan->planner;
-    if (include->is_angled)
-        return arena_printf(planner->arena, "<%s>", include->name);
+    bool needs_guard = node->outline && node->outline->has_code && !node->outline->has_guard && !node->is_repeated;
+    const char *verb = needs_guard ? "#import" : "#include";
+    if (include->is_angled || !node->outline)
+        return arena_printf(planner->arena, "%s <%s>", verb, include->name);
     if (resolve(plan, "/dev/null", include->name) == node)
-        return arena_printf(planner->arena, "\"%s\"", include->name);
+        return arena_printf(planner->arena, "%s \"%s\"", verb, include->name);
     g_autofree char *path = path_absolute(planner->root, node->name);
-    return strpbrk(path, "\"\r\n") ? NULL : arena_printf(planner->arena, "\"%s\"", path);
+    return strpbrk(path, "\"\r\n") ? NULL : arena_printf(planner->arena, "%s \"%s\"", verb, path);
 }
 
-static void list_if_shared(Plan *plan, Node *node, const OutlineInclude *include, unsigned min_users,
-                           GPtrArray *shared) {
-    if (!node || node->is_listed || node->users < min_users || !node->outline->is_repeatable || include->nesting ||
-        !is_certain(plan, include))
-        return;
-    node->is_listed = true;
-    const char *operand = operand_of(plan, node, include);
-    if (operand)
-        g_ptr_array_add(shared, (void *)operand);
+/* The C library's headers are quick to parse, and are the ones whose names and macros clash with a project's. */
+static bool is_rare_c_header(const Plan *plan, const Node *node) {
+    return !node->outline && g_str_has_suffix(node->name, ".h") && node->users[false].count * 3 < plan->request->count;
 }
 
-/* Only what sources include directly is listed, in the order they do: a nested header may need its includer. */
-void plan_layers(Planner *planner, const Source *const *sources, unsigned count, unsigned min_users,
-                 GPtrArray *standard, GPtrArray *shared) {
+static bool is_shared(const Plan *plan, const Node *node, const OutlineInclude *include) {
+    const PlanRequest *request = plan->request;
+    if (!node || node->users[true].count < MIN(request->count, 2U) || include->nesting || !is_certain(plan, include))
+        return false;
+    if (!node->outline)
+        return !request->standard && !is_rare_c_header(plan, node);
+    return !node->is_library || node->outline->has_guard;
+}
+
+/* Merges one source's includes into the list. A new header goes at the end, unless the source has it before a listed
+ * one, as with a config.h that the first sources happened to lack. */
+static void list_shared(Plan *plan, Node *const *targets, const OutlineInclude *includes, uint32_t count) {
+    GPtrArray *list = plan->request->shared;
+    uint32_t last_listed = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (targets[i] && targets[i]->directive)
+            last_listed = i;
+    unsigned end = 0; /* of the source's headers so far */
+    for (uint32_t i = 0; i < count; i++) {
+        Node *node = targets[i];
+        if (!is_shared(plan, node, &includes[i]))
+            continue;
+        if (!node->directive && (node->directive = directive_for(plan, node, &includes[i])))
+            g_ptr_array_insert(list, i < last_listed ? (int)end : -1, (void *)node->directive);
+        unsigned place;
+        if (g_ptr_array_find(list, node->directive, &place))
+            end = MAX(end, place + 1);
+    }
+}
+
+static void list_standard_headers(Plan *plan, GPtrArray *list) {
+    for (unsigned i = 0; i < plan->standards->len; i++) {
+        const Node *node = plan->standards->pdata[i];
+        const char *directive = directive_for(plan, node, &(OutlineInclude){.name = node->name});
+        if (!is_rare_c_header(plan, node) && !g_ptr_array_find_with_equal_func(list, directive, g_str_equal, NULL))
+            g_ptr_array_add(list, (void *)directive);
+    }
+}
+
+static void explore_for(Plan *plan, Node *node, unsigned user) {
+    explore(plan, node, 0);
+    count_user(plan, node, user, false, 0);
+    count_user(plan, node, user, true, 0);
+}
+
+/* Only what sources include directly is shared, in the order that they include it: a nested header may need its
+ * includer. */
+void plan_layers(Planner *planner, const PlanRequest *request) {
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
-    Plan plan = {planner, sources[0]->flags, nodes, standard};
-    for (uint32_t i = 0; i < plan.flags->forced_includes.count; i++) {
-        OutlineInclude include = {.name = plan.flags->forced_includes.items[i]};
-        Node *node = resolve(&plan, "/dev/null", include.name);
-        explore(&plan, node, 0);
-        list_if_shared(&plan, node, &include, 0, shared);
+    g_autoptr(GPtrArray) standards = g_ptr_array_new();
+    Plan plan = {planner, request, request->sources[0]->flags, nodes, standards};
+    Words forced = plan.flags->forced_includes;
+    Node **roots = ARENA_NEW(planner->arena, Node *, request->count);
+    for (unsigned i = 0; i < request->count; i++) {
+        for (uint32_t j = 0; j < forced.count; j++)
+            explore_for(&plan, resolve(&plan, "/dev/null", forced.items[j]), i + 1);
+        const char *name = request->sources[i]->name;
+        roots[i] = node_of(&plan, name, files_hash(planner->files, name), false);
+        explore_for(&plan, roots[i], i + 1);
     }
-    Node **roots = ARENA_NEW(planner->arena, Node *, count);
-    for (unsigned i = 0; i < count; i++) {
-        roots[i] = node_of(&plan, sources[i]->name, files_hash(planner->files, sources[i]->name), false);
-        explore(&plan, roots[i], 0);
-        count_user(&plan, roots[i], i + 1, 0);
+    if (request->standard)
+        list_standard_headers(&plan, request->standard);
+    for (unsigned i = 0; i < request->count; i++)
+        if (roots[i]->outline && !request->sources[i]->is_header)
+            list_shared(&plan, roots[i]->targets, roots[i]->outline->includes, roots[i]->outline->include_count);
+    for (uint32_t i = forced.count; i-- > 0;) {
+        Node *node = resolve(&plan, "/dev/null", forced.items[i]);
+        const char *directive = node ? directive_for(&plan, node, &(OutlineInclude){.name = forced.items[i]}) : NULL;
+        if (directive)
+            g_ptr_array_insert(request->shared, 0, (void *)directive);
     }
-    for (unsigned i = 0; i < count; i++)
-        for (uint32_t j = 0; j < roots[i]->outline->include_count && !sources[i]->is_header; j++)
-            list_if_shared(&plan, roots[i]->targets[j], &roots[i]->outline->includes[j], min_users, shared);
 }

@@ -9,11 +9,14 @@ typedef struct Planner Planner;
 Planner *planner_new(Files *files, const char *root);
 void planner_free(Planner *planner);
 
-/* Lists hold the operands of #include, which live as long as the planner. */
+/* Sources with equal flags, and the lists to add directives to. Directives live as long as the planner. */
+typedef struct {
+    const Source *const *sources;
+    unsigned count;
+    GPtrArray *standard; /* for a system layer; NULL if there will be none, so that `shared` takes those headers too */
+    GPtrArray *shared;   /* for a project layer */
+} PlanRequest;
 
-/* For sources with equal flags: adds to `standard` each standard header that they may include and that it lacks, and to
- * `shared` the other headers that at least `min_users` of them are certain to include. */
-void plan_layers(Planner *planner, const Source *const *sources, unsigned count, unsigned min_users,
-                 GPtrArray *standard, GPtrArray *shared);
+void plan_layers(Planner *planner, const PlanRequest *request);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Planner, planner_free)

@@ -1,7 +1,7 @@
 /* Units with equal flags form a batch, which may get a project layer; batches with equal system flags form a group,
  * which may get a system layer. A unit that a guard objects to is parsed again with fewer layers.
  *
- * The first round's system layers have no function bodies. Units that turn out to need them make a second round. */
+ * Each Mode has a round of its own, for the units that the earlier ones could not serve. */
 #include "indexer/schedule.h"
 
 #include "indexer/plan.h"
@@ -51,12 +51,12 @@ typedef struct {
 typedef struct {
     Indexer *indexer;
     Planner *planner;
-    bool keeps_bodies, is_verbose;
+    Mode mode;
+    bool is_verbose;
     GPtrArray *arrays; /* all those of groups and batches */
     GQueue batches;    /* not yet started */
     GQueue tasks;      /* ready to run */
     unsigned running_batches, done, total;
-    GPtrArray *deferred; /* units for the second round */
 } Round;
 
 static GPtrArray *new_array(Round *round) {
@@ -78,7 +78,7 @@ static void explain(const Round *round, const char *subject, const char *event, 
 
 static Build new_build(Round *round, TaskKind kind, const ParseFlags *flags, uint64_t identity) {
     const Indexer *indexer = round->indexer;
-    uint64_t facts[] = {kind, identity, round->keeps_bodies};
+    uint64_t facts[] = {kind, identity, round->mode};
     uint64_t slot = hash_text(hash_bytes(indexer->store->tool, facts, sizeof facts), indexer->project->root);
     return (Build){kind, flags, slot, new_array(round), new_array(round), 0, NULL};
 }
@@ -107,17 +107,16 @@ static void plan_batch(Round *round, Batch *batch) {
     g_autofree const Source **sources = g_new(const Source *, count);
     for (unsigned i = 0; i < count; i++)
         sources[i] = ((const Unit *)batch->units->pdata[i])->source;
-    plan_layers(round->planner, sources, count, MIN(count, 2), batch->group->build.requested, batch->build.requested);
+    GPtrArray *standard = round->mode == MODE_ONE_LAYER ? NULL : batch->group->build.requested;
+    plan_layers(round->planner, &(PlanRequest){sources, count, standard, batch->build.requested});
 }
 
 static void form_batches(Round *round, const GPtrArray *units) {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < units->len; i++) {
         Unit *unit = units->pdata[i];
-        if (unit->needs_library_bodies && !round->keeps_bodies) {
-            g_ptr_array_add(round->deferred, unit);
+        if (unit->mode != round->mode)
             continue;
-        }
         Batch *batch = find_batch(round, known, unit);
         g_ptr_array_add(batch->units, unit);
         batch->unfinished++;
@@ -125,7 +124,7 @@ static void form_batches(Round *round, const GPtrArray *units) {
         if (files_is_edited(round->indexer->store->files, unit->source->name))
             batch->has_edits = batch->group->has_edits = true;
     }
-    for (GList *link = round->batches.head; link && !round->indexer->options->plain_parse; link = link->next)
+    for (GList *link = round->batches.head; link && round->mode != MODE_PLAIN; link = link->next)
         plan_batch(round, link->data);
 }
 
@@ -177,14 +176,16 @@ static bool is_worth_a_layer(const Round *round, const Group *group) {
     const GPtrArray *headers = group->build.requested;
     bool has_cxx_header = false;
     for (unsigned i = 0; i < headers->len; i++)
-        has_cxx_header |= !g_str_has_suffix(headers->pdata[i], ".h>") && !g_str_has_prefix(headers->pdata[i], "<cs");
-    return group->unit_count >= MIN_UNITS_FOR_LAYER || group->has_edits || (has_cxx_header && !round->keeps_bodies);
+        has_cxx_header |=
+            !g_str_has_suffix(headers->pdata[i], ".h>") && !g_str_has_prefix(headers->pdata[i], "#include <cs");
+    return group->unit_count >= MIN_UNITS_FOR_LAYER || group->has_edits ||
+           (has_cxx_header && round->mode == MODE_SKIPPED_BODIES);
 }
 
 static void prepare_group(Round *round, Group *group) {
     Build *build = &group->build;
     group->is_started = true;
-    if (!round->indexer->options->plain_parse)
+    if (build->requested->len)
         build->layer = layers_find(round->indexer->layers, build->slot, NULL, 0);
     unsigned missing = build->layer ? layer_count_missing(build->layer, build->requested) : build->requested->len;
     unsigned bearable = build->layer && group->unit_count < MIN_UNITS_FOR_LAYER ? MAX_MISSING_STANDARD_HEADERS : 0;
@@ -215,7 +216,7 @@ static void start_batch(Round *round, Batch *batch) {
 
 static void start_task(Round *round, TaskKind *task) {
     Indexer *indexer = round->indexer;
-    Job job = {.root = indexer->project->root, .skips_bodies = !round->keeps_bodies};
+    Job job = {.root = indexer->project->root, .skips_bodies = round->mode == MODE_SKIPPED_BODIES};
     job.unsaved = files_edited(indexer->store->files, &job.unsaved_count);
     const Layer *layers[LAYER_COUNT] = {NULL, NULL};
     if (*task == TASK_UNIT) {
@@ -226,8 +227,8 @@ static void start_task(Round *round, TaskKind *task) {
         job.is_guessed = unit->source->is_guessed;
         job.is_header = unit->source->is_header;
         job.trusts_errors = unit->has_parsed && job.unsaved_count;
-        layers[SYSTEM_LAYER] = unit->level <= LEVEL_SYSTEM_LAYER ? batch->system_layer : NULL;
-        layers[PROJECT_LAYER] = unit->level == LEVEL_BOTH_LAYERS ? batch->build.layer : NULL;
+        layers[SYSTEM_LAYER] = batch->system_layer;
+        layers[PROJECT_LAYER] = unit->drops_project_layer ? NULL : batch->build.layer;
     } else {
         const Build *build = (Build *)task;
         job.flags = *build->flags;
@@ -249,9 +250,9 @@ static void leave_batch(Round *round, Batch *batch) {
         layers_release(round->indexer->layers, batch->build.layer);
 }
 
-static void defer_unit(Round *round, Batch *batch, Unit *unit) {
-    unit->needs_library_bodies = true;
-    g_ptr_array_add(round->deferred, unit);
+static void defer_unit(Round *round, Batch *batch, Unit *unit, Mode mode) {
+    unit->mode = mode;
+    unit->drops_project_layer = false;
     leave_batch(round, batch);
 }
 
@@ -284,24 +285,23 @@ static void finish_unit(Round *round, UnitTask *task, Outcome *outcome) {
 static void end_unit_task(Round *round, UnitTask *task, Outcome *outcome) {
     Unit *unit = task->unit;
     const Batch *batch = task->batch;
-    bool had_layers =
-        (unit->level == LEVEL_BOTH_LAYERS && batch->build.layer) || (unit->level != LEVEL_PLAIN && batch->system_layer);
+    bool had_layers = batch->system_layer || (batch->build.layer && !unit->drops_project_layer);
     Verdict verdict = outcome->failure ? VERDICT_DROP_LAYERS : outcome->reply->verdict;
-    if (verdict == VERDICT_DONE || (outcome->failure && (!had_layers || outcome->ran_out_of_time))) {
-        finish_unit(round, task, outcome);
-        return;
-    }
     const char *reason = outcome->failure ? outcome->failure : outcome->reply->reason;
-    if (verdict == VERDICT_NEEDS_LIBRARY_BODIES) {
+    if (verdict == VERDICT_DONE || !had_layers || outcome->ran_out_of_time) {
+        finish_unit(round, task, outcome);
+    } else if (verdict == VERDICT_NEEDS_LIBRARY_BODIES) {
         explain(round, unit->source->name, "needs the library's bodies", reason);
-        defer_unit(round, task->batch, unit);
-        return;
+        defer_unit(round, task->batch, unit, MODE_LIBRARY_BODIES);
+    } else if (verdict == VERDICT_DROP_PROJECT_LAYER) {
+        explain(round, unit->source->name, "drops the project layer", reason);
+        unit->drops_project_layer = true;
+        g_queue_push_head(&round->tasks, task);
+    } else {
+        explain(round, unit->source->name, "drops the system layer", reason);
+        defer_unit(round, task->batch, unit,
+                   outcome->failure || round->mode == MODE_ONE_LAYER ? MODE_PLAIN : MODE_ONE_LAYER);
     }
-    unit->level =
-        verdict == VERDICT_DROP_PROJECT_LAYER && unit->level == LEVEL_BOTH_LAYERS ? LEVEL_SYSTEM_LAYER : LEVEL_PLAIN;
-    explain(round, unit->source->name, unit->level == LEVEL_PLAIN ? "drops all layers" : "drops the project layer",
-            reason);
-    g_queue_push_head(&round->tasks, task);
 }
 
 /* True if the layer is to be built again without the headers that failed. */
@@ -329,7 +329,7 @@ static void end_build_task(Round *round, Build *build, Outcome *outcome) {
         release_waiting(round, (Group *)build);
     else if (verdict == VERDICT_NEEDS_LIBRARY_BODIES)
         for (unsigned i = 0; i < batch->units->len; i++)
-            defer_unit(round, batch, batch->units->pdata[i]);
+            defer_unit(round, batch, batch->units->pdata[i], MODE_LIBRARY_BODIES);
     else
         queue_units(round, batch);
 }
@@ -356,17 +356,16 @@ static void run_tasks(Round *round) {
 void schedule_parse(Indexer *indexer, const GPtrArray *units) {
     g_autoptr(Planner) planner = planner_new(indexer->store->files, indexer->project->root);
     g_autoptr(GPtrArray) arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) deferred = g_ptr_array_new();
     Round round = {.indexer = indexer,
                    .planner = planner,
                    .is_verbose = g_getenv("ALLOCMATCH_DEBUG") != NULL,
                    .arrays = arrays,
-                   .total = units->len,
-                   .deferred = deferred};
+                   .total = units->len};
     report_progress(&round, ((const Unit *)units->pdata[0])->source->name);
-    form_batches(&round, units);
-    run_tasks(&round);
-    round.keeps_bodies = true;
-    form_batches(&round, deferred);
-    run_tasks(&round);
+    for (unsigned i = 0; i < units->len && indexer->options->plain_parse; i++)
+        ((Unit *)units->pdata[i])->mode = MODE_PLAIN;
+    for (; round.mode < MODE_COUNT; round.mode++) {
+        form_batches(&round, units);
+        run_tasks(&round);
+    }
 }

@@ -104,14 +104,13 @@ typedef struct {
     Lexer lexer;
     Arena *arena;
     Outline outline;
-    GArray *includes;
-    GHashTable *undefined; /* names */
-    const char *counted;   /* `line` is that of this position */
+    GArray *includes, *undefines;
+    const char *counted; /* `line` is that of this position */
     uint32_t line;
     unsigned conditions, braces, extern_braces, packing;
     Token guard; /* the name in an #ifndef that precedes all code */
     const char *if_defined;
-    bool in_guard, has_code;
+    bool in_guard;
 } Scan;
 
 static bool is(Token token, const char *text) {
@@ -134,7 +133,13 @@ static char *keep(Scan *scan, const char *text, size_t length) {
     return memcpy(arena_alloc(scan->arena, length + 1), text, length);
 }
 
-static void scan_header_name(Scan *scan, bool is_probe) {
+static uint32_t line_of(Scan *scan, Token token) {
+    for (; scan->counted < token.text; scan->counted++)
+        scan->line += *scan->counted == '\n';
+    return scan->line;
+}
+
+static void scan_header_name(Scan *scan, Token directive) {
     Token token = next_on_line(scan);
     bool is_angled = is(token, "<");
     if (is_angled)
@@ -142,15 +147,14 @@ static void scan_header_name(Scan *scan, bool is_probe) {
     size_t length = (size_t)(scan->lexer.at - token.text);
     if (length < 3 || (!is_angled && token.text[0] != '"'))
         return;
-    for (; scan->counted < token.text; scan->counted++)
-        scan->line += *scan->counted == '\n';
     unsigned conditions = scan->conditions - scan->in_guard;
     OutlineInclude include = {.name = keep(scan, token.text + 1, length - 2),
-                              .line = scan->line,
+                              .line = line_of(scan, token),
                               .nesting = (scan->extern_braces ? NESTED_IN_EXTERN_C : 0) |
                                          (scan->braces || scan->packing ? NESTED_OTHERWISE : 0),
                               .is_angled = is_angled,
-                              .is_probe = is_probe,
+                              .is_import = is(directive, "import"),
+                              .is_probe = is(directive, "__has_include"),
                               .is_conditional = conditions > 0,
                               .if_defined = conditions == 1 ? scan->if_defined : NULL};
     g_array_append_val(scan->includes, include);
@@ -162,7 +166,7 @@ static void scan_condition(Scan *scan, bool is_negated) {
     unsigned others = 0;
     for (Token token; !ends_line(token = next_on_line(scan));) {
         if (is(token, "__has_include") && is(next_on_line(scan), "(")) {
-            scan_header_name(scan, true);
+            scan_header_name(scan, token);
             others++;
         } else if (is(token, "!")) {
             is_negated = !is_negated;
@@ -173,7 +177,7 @@ static void scan_condition(Scan *scan, bool is_negated) {
         }
     }
     bool is_simple = name.length && !others;
-    if (is_simple && is_negated && scan->conditions == 1 && !scan->has_code && !scan->outline.is_repeatable)
+    if (is_simple && is_negated && scan->conditions == 1 && !scan->outline.has_code && !scan->outline.has_guard)
         scan->guard = name;
     if (scan->conditions - scan->in_guard == 1)
         scan->if_defined = is_simple && !is_negated ? keep(scan, name.text, name.length) : NULL;
@@ -182,14 +186,18 @@ static void scan_condition(Scan *scan, bool is_negated) {
 static void scan_define(Scan *scan, Token name) {
     if (scan->guard.length == name.length && name.length && memcmp(scan->guard.text, name.text, name.length) == 0)
         scan->in_guard = true;
-    if (g_hash_table_size(scan->undefined))
-        g_hash_table_remove(scan->undefined, keep(scan, name.text, name.length));
+}
+
+static void scan_undefine(Scan *scan, Token name) {
+    OutlineUndefine undefine = {keep(scan, name.text, name.length), line_of(scan, name),
+                                scan->conditions > scan->in_guard};
+    g_array_append_val(scan->undefines, undefine);
 }
 
 static void scan_pragma(Scan *scan) {
     Token name = next_on_line(scan);
     if (is(name, "once"))
-        scan->outline.is_repeatable = true;
+        scan->outline.has_guard = true;
     if (!is(name, "pack") || !is(next_on_line(scan), "("))
         return;
     Token action = next_on_line(scan);
@@ -203,15 +211,15 @@ static void scan_endif(Scan *scan) {
     scan->conditions -= scan->conditions > 0;
     if (scan->conditions)
         return;
-    scan->outline.is_repeatable |= scan->in_guard;
+    scan->outline.has_guard |= scan->in_guard;
     scan->in_guard = false;
     scan->guard.length = 0;
 }
 
 static void scan_directive(Scan *scan) {
     Token name = next_on_line(scan);
-    if (is(name, "include")) {
-        scan_header_name(scan, false);
+    if (is(name, "include") || is(name, "import")) {
+        scan_header_name(scan, name);
     } else if (is(name, "if") || is(name, "ifdef") || is(name, "ifndef")) {
         scan->conditions++;
         scan_condition(scan, is(name, "ifndef"));
@@ -223,8 +231,7 @@ static void scan_directive(Scan *scan) {
     } else if (is(name, "define")) {
         scan_define(scan, next_on_line(scan));
     } else if (is(name, "undef")) {
-        Token macro = next_on_line(scan);
-        g_hash_table_add(scan->undefined, keep(scan, macro.text, macro.length));
+        scan_undefine(scan, next_on_line(scan));
     } else if (is(name, "pragma")) {
         scan_pragma(scan);
     }
@@ -233,7 +240,7 @@ static void scan_directive(Scan *scan) {
 }
 
 static void scan_code(Scan *scan, Token token, Token previous) {
-    scan->has_code = true;
+    scan->outline.has_code = true;
     bool follows_c = is(previous, "\"C\"");
     scan->outline.has_extern_c |= follows_c;
     if (is(token, "{")) {
@@ -248,9 +255,9 @@ static void scan_code(Scan *scan, Token token, Token previous) {
 
 const Outline *outline_scan(Arena *arena, const char *text, size_t length) {
     g_autoptr(GArray) includes = g_array_new(FALSE, FALSE, sizeof(OutlineInclude));
-    g_autoptr(GHashTable) undefined = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) undefines = g_array_new(FALSE, FALSE, sizeof(OutlineUndefine));
     Scan scan = {{text, text + length},  arena,           .includes = includes,
-                 .undefined = undefined, .counted = text, .line = 1};
+                 .undefines = undefines, .counted = text, .line = 1};
     skip_text(&scan.lexer, "\xEF\xBB\xBF");
     Token previous = {0};
     for (Token token; (token = next_token(&scan.lexer)).kind != TOKEN_END;) {
@@ -261,12 +268,10 @@ const Outline *outline_scan(Arena *arena, const char *text, size_t length) {
             previous = token;
         }
     }
-    unsigned undefined_count;
-    g_autofree void **names = g_hash_table_get_keys_as_array(undefined, &undefined_count);
-    scan.outline.undefined = arena_copy(arena, names, (undefined_count + 1) * sizeof *names);
+    scan.outline.undefines = arena_copy(arena, undefines->data, undefines->len * sizeof(OutlineUndefine));
+    scan.outline.undefine_count = undefines->len;
     scan.outline.includes = arena_copy(arena, includes->data, includes->len * sizeof(OutlineInclude));
     scan.outline.include_count = includes->len;
-    scan.outline.is_repeatable |= !scan.has_code;
     scan.outline.leaves_packing = scan.packing > 0;
     return arena_copy(arena, &scan.outline, sizeof scan.outline);
 }

@@ -16,17 +16,24 @@ typedef struct {
     const char *name;
     uint32_t line;
     uint8_t nesting;
-    bool is_angled;
+    bool is_angled, is_import;
     bool is_probe;          /* __has_include */
     bool is_conditional;    /* under an #if other than the include guard */
     const char *if_defined; /* the macro, if the only condition is that it be defined */
 } OutlineInclude;
 
 typedef struct {
+    const char *name;
+    uint32_t line;
+    bool is_conditional;
+} OutlineUndefine;
+
+typedef struct {
     const OutlineInclude *includes;
-    uint32_t include_count;
-    const char *const *undefined; /* the macros that it undefines for good; NULL-terminated */
-    bool is_repeatable;           /* has an include guard or #pragma once, or nothing but directives */
+    const OutlineUndefine *undefines;
+    uint32_t include_count, undefine_count;
+    bool has_guard; /* or #pragma once */
+    bool has_code;  /* anything but directives */
     bool has_extern_c;
     bool leaves_packing; /* a #pragma pack is in force at its end */
 } Outline;

@@ -42,6 +42,24 @@ static char *find_configured_root(const char *start) {
     return NULL;
 }
 
+static bool has_build_file(const char *folder) {
+    static const char *const names[] = {"CMakeLists.txt", "meson.build", "configure"};
+    bool has = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && !has; i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        has = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    }
+    return has;
+}
+
+static char *outermost_built_folder(const char *start) {
+    char *folder = g_strdup(start);
+    g_autofree char *parent = g_strdup(start);
+    while (path_go_up(parent) && has_build_file(parent))
+        path_go_up(folder);
+    return folder;
+}
+
 char *root_choose(const char *directory, const char *database, const GPtrArray *paths) {
     if (!paths->len)
         return g_strdup(directory);
@@ -55,7 +73,7 @@ char *root_choose(const char *directory, const char *database, const GPtrArray *
         path_go_up(holder);
     if (holder && holder[1] && path_is_within(common, holder))
         return g_steal_pointer(&holder);
-    return g_strdup(directory[1] && path_is_within(common, directory) ? directory : common);
+    return directory[1] && path_is_within(common, directory) ? g_strdup(directory) : outermost_built_folder(common);
 }
 
 static bool has_twin_within(const char *source, const char *folder) {
