@@ -131,7 +131,7 @@ const IrUnit *const *analysis_units(Analysis *analysis, unsigned *count) {
 /* ---- The result ---- */
 
 static void add_problem(GArray *problems, AnalysisResult *result, const Unit *unit) {
-    const Source *source = unit->source;
+    const SourceFile *source = unit->source;
     const Trouble *trouble = unit_trouble(unit);
     const char *remark = unit->entry ? unit->entry->manifest->remark : NULL;
     Problem problem = {.location.path = arena_strdup(result->arena, source->name)};

@@ -78,8 +78,10 @@ static int spawn(Pool *pool, Worker *worker) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     if (!g_getenv("ALLOCMATCH_DEBUG"))
         posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    /* Huge pages spare the parser most of its page faults. */
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", FALSE);
     pid_t process;
-    int error = posix_spawn(&process, pool->program, &actions, NULL, (char *[]){pool->program, NULL}, environ);
+    int error = posix_spawn(&process, pool->program, &actions, NULL, (char *[]){pool->program, NULL}, environment);
     posix_spawn_file_actions_destroy(&actions);
     close(sockets[1]);
     if (error)
@@ -206,7 +208,7 @@ static bool take_reply(Pool *pool, Worker *worker, Outcome *outcome) {
     if (!message_receive(worker->socket, &outcome->message) ||
         !(outcome->reply = image_open(&reply_layout, outcome->message.parts[PART_REPLY])))
         return end_job(worker, outcome, describe_exit(stop(pool, worker)));
-    int status = worker->layer_descriptor < 0 ? 0 : reap(pool, worker);
+    int status = outcome->reply->is_last ? reap(pool, worker) : 0;
     return end_job(worker, outcome, status ? describe_exit(status) : NULL);
 }
 

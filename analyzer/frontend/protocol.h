@@ -26,7 +26,7 @@ typedef struct {
     LayerKind builds;
     bool skips_bodies; /* the system layer, be it built or used, lacks the bodies of functions */
     ParseFlags flags;
-    bool is_guessed, is_header;   /* as in Source */
+    bool is_guessed, is_header;   /* as in SourceFile */
     bool trusts_errors;           /* being edited, so errors are its own and not the layers' */
     uint64_t layers[LAYER_COUNT]; /* ids, or 0 */
     const UnsavedFile *unsaved;
@@ -83,6 +83,7 @@ typedef struct {
     const uint32_t *culprits; /* indexes into Job.headers */
     uint32_t culprit_count;
     Manifest *manifest; /* if it is done */
+    bool is_last;       /* the worker exits, and only then is the file of its layer complete */
 } Reply;
 
 #define WORDS_LINK(type, member)                                                                                       \
@@ -100,8 +101,7 @@ enum { PART_JOB, PART_SYSTEM_SUMMARY, PART_PROJECT_SUMMARY, PART_PROJECT_IR, PAR
 /* A reply's parts. */
 enum { PART_REPLY, PART_IR, PART_SUMMARY };
 
-/* A job comes with the file of each layer that it names, and then an empty file if it builds one. Having replied to
- * such a job, the worker exits, and only then is that file complete. */
+/* A job comes with the file of each layer that it names, and then an empty file if it builds one. */
 enum { MAX_DESCRIPTORS = LAYER_COUNT + 1 };
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "ir/format.h"
 #include "project/config.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 /* What lasts from job to job. */
@@ -180,6 +181,16 @@ static bool save_layer(const Run *run, int descriptor) {
            clang_saveTranslationUnit(run->parse.unit, "-", CXSaveTranslationUnit_None) == CXSaveError_None;
 }
 
+/* The end of the layer waits in the buffer of llvm::outs(), which the C API cannot flush. Where LLVM does not export
+ * the way to, the worker exits instead, and the next job pays for loading libclang again. */
+static bool flush_layer(void) {
+    void *(*outs)(void) = dlsym(RTLD_DEFAULT, "_ZN4llvm4outsEv");
+    void (*flush)(void *stream) = dlsym(RTLD_DEFAULT, "_ZN4llvm11raw_ostream14flush_nonemptyEv");
+    if (outs && flush)
+        flush(outs());
+    return outs && flush;
+}
+
 static void build_layer(Run *run, int descriptor) {
     if (run->parse.trouble.cause) {
         run->reply = (Reply){.verdict = VERDICT_BAD_HEADERS,
@@ -198,6 +209,7 @@ static void build_layer(Run *run, int descriptor) {
     run->message.parts[PART_SUMMARY] = trace_summarize(run->guard.trace);
     if (!save_layer(run, descriptor))
         run->reply = (Reply){.verdict = VERDICT_BAD_HEADERS, .reason = "Clang could not save the layer"};
+    run->reply.is_last = !flush_layer() || run->reply.verdict != VERDICT_DONE;
 }
 
 static bool replace_image(Blob *kept, Blob *received, const Layout *layout) {
@@ -247,7 +259,7 @@ static bool serve_one(Worker *worker, int socket) {
     else
         build_layer(&run, request.descriptors[request.descriptor_count - 1]);
     run.message.parts[PART_REPLY] = image_write(&reply_layout, &run.reply);
-    bool goes_on = message_send(socket, &run.message) && job->path;
+    bool goes_on = message_send(socket, &run.message) && !run.reply.is_last;
     message_clear(&run.message);
     if (goes_on)
         clang_disposeTranslationUnit(run.parse.unit);

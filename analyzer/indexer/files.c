@@ -205,3 +205,16 @@ uint64_t files_lookup(Files *files, const ParseFlags *flags, const Lookup *looku
     }
     return answer;
 }
+
+static bool take_first_hash(const char *name, uint64_t hash, bool is_usual, void *data) {
+    (void)name;
+    *(uint64_t *)data = hash + is_usual;
+    return false;
+}
+
+bool files_find_alike(Files *files, const ParseFlags *left, const ParseFlags *right, const Lookup *lookup) {
+    uint64_t found[2] = {0, 0};
+    files_visit_candidates(files, left, lookup, take_first_hash, &found[0]);
+    files_visit_candidates(files, right, lookup, take_first_hash, &found[1]);
+    return found[0] == found[1];
+}

@@ -26,5 +26,7 @@ const UnsavedFile *files_edited(const Files *files, uint32_t *count);
 typedef bool (*CandidateVisitor)(const char *name, uint64_t hash, bool is_usual, void *data);
 void files_visit_candidates(Files *files, const ParseFlags *flags, const Lookup *lookup, CandidateVisitor visit,
                             void *data);
+/* Whether both flags lead the search to the same text. */
+bool files_find_alike(Files *files, const ParseFlags *left, const ParseFlags *right, const Lookup *lookup);
 /* A hash of all the candidates. */
 uint64_t files_lookup(Files *files, const ParseFlags *flags, const Lookup *lookup);

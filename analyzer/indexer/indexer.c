@@ -65,7 +65,7 @@ void indexer_end_run(Indexer *indexer) {
 
 /* ---- Units ---- */
 
-Unit *unit_new(const Source *source) {
+Unit *unit_new(const SourceFile *source) {
     Unit *unit = g_new0(Unit, 1);
     unit->source = source;
     return unit;
@@ -92,7 +92,7 @@ GPtrArray *indexer_make_units(const Project *project) {
     g_autoptr(GHashTable) totals = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < project->sources->len; i++)
-        count_one(totals, ((const Source *)project->sources->pdata[i])->flags);
+        count_one(totals, ((const SourceFile *)project->sources->pdata[i])->flags);
     GPtrArray *units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
     for (unsigned i = 0; i < project->sources->len; i++) {
         Unit *unit = unit_new(project->sources->pdata[i]);
@@ -107,14 +107,14 @@ GPtrArray *indexer_make_units(const Project *project) {
 /* ---- Entries ---- */
 
 uint64_t indexer_unit_key(const Indexer *indexer, const Unit *unit) {
-    const Source *source = unit->source;
+    const SourceFile *source = unit->source;
     uint64_t facts[] = {source->flags->hash, files_hash(indexer->store->files, source->name), source->is_guessed,
                         indexer->options->plain_parse};
     return hash_text(hash_bytes(indexer->store->tool, facts, sizeof facts),
                      path_from_root(indexer->project->root, source->command.path));
 }
 
-static Trouble explain_unreadable(const Indexer *indexer, const Source *source) {
+static Trouble explain_unreadable(const Indexer *indexer, const SourceFile *source) {
     struct stat status;
     if (stat(source->command.path, &status) != 0 || access(source->command.path, R_OK) != 0) {
         bool is_stale = errno == ENOENT && !source->is_guessed;
@@ -134,7 +134,7 @@ static void keep_if_current(Indexer *indexer, Unit *unit, uint64_t key) {
 }
 
 static void check_unit(Indexer *indexer, Unit *unit) {
-    const Source *source = unit->source;
+    const SourceFile *source = unit->source;
     unit->is_fresh = false;
     unit->failure = (Trouble){.cause = source->refusal, .advice = source->advice};
     if (!files_hash(indexer->store->files, source->name))

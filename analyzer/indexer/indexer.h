@@ -14,7 +14,7 @@ typedef enum {
 } Mode;
 
 typedef struct {
-    const Source *source;
+    const SourceFile *source;
     unsigned chunk;  /* the units with equal flags and chunk share a project layer */
     Entry *entry;    /* after indexer_check: current, or NULL */
     Trouble failure; /* why there is no entry after indexer_parse; lives until the next run */
@@ -42,7 +42,7 @@ void indexer_end_run(Indexer *indexer);
 
 /* One for each of the project's sources; the array frees them. */
 GPtrArray *indexer_make_units(const Project *project);
-Unit *unit_new(const Source *source);
+Unit *unit_new(const SourceFile *source);
 void unit_free(Unit *unit);
 /* NULL if it was analysed in full. */
 const Trouble *unit_trouble(const Unit *unit);

@@ -11,7 +11,7 @@ void planner_free(Planner *planner);
 
 /* Sources with equal flags, and the lists to add directives to. Directives live as long as the planner. */
 typedef struct {
-    const Source *const *sources;
+    const SourceFile *const *sources;
     unsigned count;
     GPtrArray *standard; /* for a system layer; NULL if there will be none, so that `shared` takes those headers too */
     GPtrArray *shared;   /* for a project layer */

@@ -10,6 +10,7 @@
 
 enum {
     MIN_UNITS_FOR_LAYER = 3,
+    MAX_GUESTS = 8,
     MAX_BUILD_ATTEMPTS = 3,
     MAX_MISSING_STANDARD_HEADERS = 2, /* parsing a few along with a unit is quicker than a new layer */
 };
@@ -104,11 +105,31 @@ static Batch *find_batch(Round *round, GHashTable *known, const Unit *unit) {
 
 static void plan_batch(Round *round, Batch *batch) {
     unsigned count = batch->units->len;
-    g_autofree const Source **sources = g_new(const Source *, count);
+    g_autofree const SourceFile **sources = g_new(const SourceFile *, count);
     for (unsigned i = 0; i < count; i++)
         sources[i] = ((const Unit *)batch->units->pdata[i])->source;
     GPtrArray *standard = round->mode == MODE_ONE_LAYER ? NULL : batch->group->build.requested;
     plan_layers(round->planner, &(PlanRequest){sources, count, standard, batch->build.requested});
+}
+
+/* A library's examples and tools tend to have its flags, less its private include folders, and can use its layer. */
+static void merge_small_batches(Round *round) {
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+    for (GList *link = round->batches.head; link; link = link->next)
+        if (((Batch *)link->data)->units->len > MAX_GUESTS)
+            g_ptr_array_add(hosts, link->data);
+    for (GList *link = round->batches.head; link; link = link->next) {
+        Batch *guest = link->data;
+        for (unsigned i = 0; i < hosts->len && guest->units->len && guest->units->len <= MAX_GUESTS; i++) {
+            Batch *host = hosts->pdata[i];
+            if (!flags_extend(host->build.flags, guest->build.flags))
+                continue;
+            g_ptr_array_extend(host->units, guest->units, NULL, NULL);
+            g_ptr_array_set_size(guest->units, 0);
+            link->data = NULL;
+        }
+    }
+    g_queue_remove_all(&round->batches, NULL);
 }
 
 static void form_batches(Round *round, const GPtrArray *units) {
@@ -119,11 +140,11 @@ static void form_batches(Round *round, const GPtrArray *units) {
             continue;
         Batch *batch = find_batch(round, known, unit);
         g_ptr_array_add(batch->units, unit);
-        batch->unfinished++;
         batch->group->unit_count++;
         if (files_is_edited(round->indexer->store->files, unit->source->name))
             batch->has_edits = batch->group->has_edits = true;
     }
+    merge_small_batches(round);
     for (GList *link = round->batches.head; link && round->mode != MODE_PLAIN; link = link->next)
         plan_batch(round, link->data);
 }
@@ -205,6 +226,7 @@ static void prepare_group(Round *round, Group *group) {
 static void start_batch(Round *round, Batch *batch) {
     Group *group = batch->group;
     round->running_batches++;
+    batch->unfinished = batch->units->len;
     g_ptr_array_add(group->waiting, batch);
     if (!group->is_started)
         prepare_group(round, group);
@@ -282,9 +304,22 @@ static void finish_unit(Round *round, UnitTask *task, Outcome *outcome) {
     leave_batch(round, task->batch);
 }
 
+/* A guest's own flags must find the headers that the layer's did. */
+static void check_guest(const Round *round, const UnitTask *task, Reply *reply) {
+    const ParseFlags *own = task->unit->source->flags;
+    const Manifest *manifest = reply->manifest;
+    if (!manifest || !manifest->layers[PROJECT_LAYER] || own == task->batch->build.flags)
+        return;
+    for (uint32_t i = 0; i < manifest->lookup_count; i++)
+        if (!files_find_alike(round->indexer->store->files, own, task->batch->build.flags, &manifest->lookups[i]))
+            *reply = (Reply){.verdict = VERDICT_DROP_PROJECT_LAYER, .reason = "its flags find other headers"};
+}
+
 static void end_unit_task(Round *round, UnitTask *task, Outcome *outcome) {
     Unit *unit = task->unit;
     const Batch *batch = task->batch;
+    if (!outcome->failure)
+        check_guest(round, task, outcome->reply);
     bool had_layers = batch->system_layer || (batch->build.layer && !unit->drops_project_layer);
     Verdict verdict = outcome->failure ? VERDICT_DROP_LAYERS : outcome->reply->verdict;
     const char *reason = outcome->failure ? outcome->failure : outcome->reply->reason;

@@ -297,3 +297,19 @@ void flags_table_free(FlagsTable *table) {
     g_hash_table_unref(table->resolved);
     g_free(table);
 }
+
+bool flags_extend(const ParseFlags *wide, const ParseFlags *narrow) {
+    if (wide->system_hash != narrow->system_hash || wide->forced_includes.count || narrow->forced_includes.count)
+        return false;
+    uint32_t matched = 0;
+    for (uint32_t i = 0; i < wide->project_arguments.count; i += 2) {
+        const char *const *pair = &wide->project_arguments.items[i];
+        const char *const *next =
+            matched < narrow->project_arguments.count ? &narrow->project_arguments.items[matched] : NULL;
+        if (next && strcmp(pair[0], next[0]) == 0 && strcmp(pair[1], next[1]) == 0)
+            matched += 2;
+        else if (strcmp(pair[0], "-I") != 0)
+            return false;
+    }
+    return matched == narrow->project_arguments.count;
+}

@@ -30,4 +30,7 @@ void flags_table_free(FlagsTable *table);
 /* The result lives in the table's arena, and is the same pointer for flags with the same meaning. */
 const ParseFlags *flags_for_command(FlagsTable *table, const CompileCommand *command);
 
+/* Whether `wide` is `narrow` with more -I folders. */
+bool flags_extend(const ParseFlags *wide, const ParseFlags *narrow);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlagsTable, flags_table_free)

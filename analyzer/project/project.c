@@ -48,8 +48,8 @@ static const char *const *keep_list(Arena *arena, const char *const *first, cons
 
 /* ---- Sources ---- */
 
-static Source *new_source(Project *project, const DatabaseEntry *entry, bool is_required) {
-    Source *source = ARENA_NEW(project->arena, Source, 1);
+static SourceFile *new_source(Project *project, const DatabaseEntry *entry, bool is_required) {
+    SourceFile *source = ARENA_NEW(project->arena, SourceFile, 1);
     source->command = entry->command;
     source->name = name_of(project, entry->command.path);
     source->flags = flags_for_command(project->flags_table, &source->command);
@@ -68,12 +68,12 @@ static Source *new_source(Project *project, const DatabaseEntry *entry, bool is_
     return source;
 }
 
-static const Source *find_lender(const Project *project, const char *path) {
+static const SourceFile *find_lender(const Project *project, const char *path) {
     FileKind kind = file_kind(path);
-    const Source *best = NULL;
+    const SourceFile *best = NULL;
     size_t best_score = 0;
     for (unsigned i = 0; i < project->lenders->len; i++) {
-        const Source *lender = project->lenders->pdata[i];
+        const SourceFile *lender = project->lenders->pdata[i];
         const char *other = lender->command.path;
         size_t shared = 0;
         while (path[shared] && path[shared] == other[shared])
@@ -89,8 +89,8 @@ static const Source *find_lender(const Project *project, const char *path) {
     return best;
 }
 
-Source *project_borrow(Project *project, const char *path, bool is_required) {
-    const Source *lender = find_lender(project, path);
+SourceFile *project_borrow(Project *project, const char *path, bool is_required) {
+    const SourceFile *lender = find_lender(project, path);
     DatabaseEntry entry = lender
                               ? database_entry(project->arena, lender->command.directory, path, lender->command.flags)
                               : database_entry(project->arena, project->common_directory, path, project->common_flags);
@@ -98,7 +98,7 @@ Source *project_borrow(Project *project, const char *path, bool is_required) {
         entry.command.is_cxx = !lender || lender->command.is_cxx;
     if (lender && lender->command.is_cxx == entry.command.is_cxx)
         entry.command.compiler = lender->command.compiler;
-    Source *source = new_source(project, &entry, is_required);
+    SourceFile *source = new_source(project, &entry, is_required);
     source->is_guessed = true;
     return source;
 }
@@ -108,7 +108,7 @@ static void add_listed_sources(Discovery *discovery) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < discovery->entries->len; i++) {
         const DatabaseEntry *entry = &g_array_index(discovery->entries, DatabaseEntry, i);
-        Source *source = new_source(project, entry, entry->kind != FILE_DIALECT);
+        SourceFile *source = new_source(project, entry, entry->kind != FILE_DIALECT);
         if (!g_hash_table_add(seen, hash_key(hash_text(source->flags->hash, source->name))))
             continue;
         g_ptr_array_add(project->sources, source);
@@ -124,7 +124,7 @@ static void add_files(Discovery *discovery, GPtrArray *paths, bool sources_requi
     for (unsigned i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         const char *name = name_of(project, path);
-        Source *source = NULL;
+        SourceFile *source = NULL;
         if (g_hash_table_lookup_extended(discovery->by_name, name, NULL, (void **)&source)) {
             if (source && headers_required && !config_excludes(project->config, name))
                 source->is_required = true;
@@ -142,7 +142,7 @@ static void add_files(Discovery *discovery, GPtrArray *paths, bool sources_requi
 }
 
 static int compare_sources(const void *left, const void *right) {
-    return strcmp((*(const Source *const *)left)->name, (*(const Source *const *)right)->name);
+    return strcmp((*(const SourceFile *const *)left)->name, (*(const SourceFile *const *)right)->name);
 }
 
 /* ---- Finding files ---- */

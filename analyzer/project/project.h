@@ -13,7 +13,7 @@ typedef struct {
     bool is_guessed;  /* no database lists it, so its language standard is a guess */
     bool is_header;
     const char *refusal, *advice; /* why it cannot even be tried, or NULL */
-} Source;
+} SourceFile;
 
 /* A header, or another file that is no source. If no source includes it, it is parsed alone. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     Arena *arena;
     const char *root, *directory; /* the second is the working directory */
     Config *config;
-    GPtrArray *sources;        /* of Source, sorted by name */
+    GPtrArray *sources;        /* of SourceFile, sorted by name */
     GArray *headers;           /* of Header */
     GPtrArray *selection;      /* the PATHs, absolute */
     bool has_context;          /* a database or git brought sources besides the PATHs */
@@ -42,7 +42,7 @@ Project *project_discover(const AnalysisOptions *options, GError **error);
 void project_free(Project *project);
 
 /* A source for any file, with the flags of its nearest neighbour. It is not added to `sources`. */
-Source *project_borrow(Project *project, const char *path, bool is_required);
+SourceFile *project_borrow(Project *project, const char *path, bool is_required);
 
 /* The database that serves `directory`, else its git work tree, else the folder itself. */
 char *project_key(const char *directory);
