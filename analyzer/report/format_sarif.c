@@ -137,17 +137,19 @@ static void add_fix(cJSON *result, const Fix *fix) {
     }
 }
 
-static size_t rule_index(const Rule *rule) {
-    size_t index = 0;
-    while (all_rules[index] != rule)
-        index++;
-    return index;
+/* Lists the rule if it is not yet: the runtime has one of its own. */
+static unsigned rule_index(GPtrArray *rules, const Rule *rule) {
+    unsigned index = 0;
+    if (g_ptr_array_find(rules, rule, &index))
+        return index;
+    g_ptr_array_add(rules, (Rule *)rule);
+    return rules->len - 1;
 }
 
-static void fill_result(cJSON *result, const Report *report, const ReportEntry *entry) {
+static void fill_result(cJSON *result, const Report *report, GPtrArray *rules, const ReportEntry *entry) {
     const Finding *finding = &entry->finding;
     json_add_text(result, "ruleId", finding->rule->id);
-    cJSON_AddNumberToObject(result, "ruleIndex", (double)rule_index(finding->rule));
+    cJSON_AddNumberToObject(result, "ruleIndex", rule_index(rules, finding->rule));
     json_add_text(result, "level", severity_name(finding->severity));
     add_primary_location(result, report, &finding->location);
     add_message_and_ends(result, report, finding);
@@ -194,14 +196,14 @@ static void fill_rule(cJSON *object, const Rule *rule) {
     add_tags(tags, "external/cert/id/", rule->cert);
 }
 
-static void add_tool(cJSON *run) {
-    cJSON *driver = cJSON_AddObjectToObject(cJSON_AddObjectToObject(run, "tool"), "driver");
+static void fill_tool(cJSON *tool, const GPtrArray *rules) {
+    cJSON *driver = cJSON_AddObjectToObject(tool, "driver");
     json_add_text(driver, "name", "allocmatch");
     json_add_text(driver, "version", ALLOCMATCH_VERSION);
     json_add_text(driver, "semanticVersion", ALLOCMATCH_VERSION);
-    cJSON *rules = cJSON_AddArrayToObject(driver, "rules");
-    for (size_t i = 0; i < rule_count; i++)
-        fill_rule(json_append_object(rules), all_rules[i]);
+    cJSON *descriptors = cJSON_AddArrayToObject(driver, "rules");
+    for (unsigned i = 0; i < rules->len; i++)
+        fill_rule(json_append_object(descriptors), rules->pdata[i]);
 }
 
 static void add_root(cJSON *run, const char *root) {
@@ -229,12 +231,16 @@ void format_sarif(GString *out, const Report *report, G_GNUC_UNUSED const Style 
     json_add_text(log, "$schema", SCHEMA);
     json_add_text(log, "version", "2.1.0");
     cJSON *run = json_append_object(cJSON_AddArrayToObject(log, "runs"));
-    add_tool(run);
+    cJSON *tool = cJSON_AddObjectToObject(run, "tool");
     add_root(run, report->root);
     add_invocation(run, report);
     json_add_text(run, "columnKind", "utf16CodeUnits");
+    g_autoptr(GPtrArray) rules = g_ptr_array_new();
+    for (size_t i = 0; i < rule_count; i++)
+        g_ptr_array_add(rules, (Rule *)all_rules[i]);
     cJSON *results = cJSON_AddArrayToObject(run, "results");
     for (unsigned i = 0; i < report->entries->len; i++)
-        fill_result(json_append_object(results), report, report_entry(report, i));
+        fill_result(json_append_object(results), report, rules, report_entry(report, i));
+    fill_tool(tool, rules);
     json_print_and_delete(out, log, true);
 }

@@ -160,7 +160,16 @@ static void a_finding_may_be_nowhere(void) {
     ASSERT_CONTAINS(print(arena, format_gitlab, "a.cpp", "", finding), "\"begin\":\t1");
 }
 
-UNIT_TESTS(TEST(ids_ignore_layout_but_not_code), TEST(comments_suppress_their_rule_at_either_end),
-           TEST(a_baseline_entry_excuses_one_finding), TEST(a_damaged_baseline_is_refused),
-           TEST(text_puts_carets_under_the_code), TEST(text_shortens_long_lines_and_traces),
-           TEST(hostile_text_stays_text), TEST(a_finding_may_be_nowhere));
+static void sarif_lists_a_rule_from_outside_the_table(void) {
+    g_autoptr(Arena) arena = arena_new();
+    Rule own = rule_leak;
+    own.id = "own-rule";
+    const char *sarif = print(arena, format_sarif, "a.cpp", "", (Finding){.rule = &own, .message = "m"});
+    ASSERT_CONTAINS(sarif, "\"id\":\t\"own-rule\"");
+    ASSERT_CONTAINS(sarif, arena_printf(arena, "\"ruleIndex\":\t%zu,", rule_count));
+}
+
+UNIT_TESTS(TEST(sarif_lists_a_rule_from_outside_the_table), TEST(ids_ignore_layout_but_not_code),
+           TEST(comments_suppress_their_rule_at_either_end), TEST(a_baseline_entry_excuses_one_finding),
+           TEST(a_damaged_baseline_is_refused), TEST(text_puts_carets_under_the_code),
+           TEST(text_shortens_long_lines_and_traces), TEST(hostile_text_stays_text), TEST(a_finding_may_be_nowhere));
