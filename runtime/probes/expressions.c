@@ -89,6 +89,24 @@ static void describe_wrong_delete(Fault *fault, const Note *made, const struct a
                     name);
 }
 
+/* delete[] is about to read an element count from memory that holds none. */
+static void describe_missing_count(Fault *fault, const struct allocmatch_expression *expression, const Note *placed) {
+    const char *pointer = (const char *)expression->pointer;
+    size_t cookie = expression->alignment > sizeof(size_t) ? expression->alignment : sizeof(size_t);
+    uintptr_t bias = 0;
+    Block block;
+    if (am_find_note((uintptr_t)pointer - cookie, NOTE_OPERATOR, NULL))
+        return;
+    if (am_find_module(pointer, NULL, &bias)) {
+        fault->origin = placed ? placed->origin : (Site){0};
+        am_describe(fault, placed ? "placement-delete" : "non-heap-free", "'delete[]' is given static memory");
+    } else if (am_block_around(pointer, &block) && pointer > block.start + cookie) {
+        fault->origin = placed ? placed->origin : block.origin;
+        am_describe(fault, placed ? "placement-delete" : "offset-free",
+                    "'delete[]' is given a pointer %zu bytes into a block", (size_t)(pointer - block.start));
+    }
+}
+
 /* The heap would see these too, if the program survived the destructors that run first. */
 static void describe_doomed_delete(Fault *fault, const struct allocmatch_expression *expression) {
     uintptr_t address = (uintptr_t)expression->pointer;
@@ -101,6 +119,8 @@ static void describe_doomed_delete(Fault *fault, const struct allocmatch_express
     } else if (am_released_block_at((const void *)address, &block, &fault->earlier) && block.start) {
         fault->origin = block.origin;
         am_describe(fault, "double-free", "'%s' is given a block that was already released", fault->release.name);
+    } else if (expression->flags & ALLOCMATCH_ARRAY && expression->flags & ALLOCMATCH_DESTRUCTOR) {
+        describe_missing_count(fault, expression, placed);
     }
 }
 

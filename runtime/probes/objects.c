@@ -1,6 +1,7 @@
 /* Object lifetimes: a destructor that is skipped or doubled, and storage that does not suit what is placed in it. */
 #include "probes.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { CONSTRUCTOR_DEPTH = 256, MOST_ELEMENTS = 4096, LARGEST_OVERLAP = 4096 };
@@ -88,8 +89,21 @@ void am_on_storage_released(const Note *object, const Call *call) {
         report_undestroyed(object, am_site(call->name, call->caller), "is released");
 }
 
+/* glibc lists every open stream, so without this none would ever count as lost. */
+static void forget_streams(void) {
+    extern FILE *libc_streams __asm__("_IO_list_all");
+    fflush(NULL);
+    while (libc_streams) {
+        FILE *stream = libc_streams;
+        libc_streams = stream->_chain;
+        stream->_chain = NULL;
+    }
+}
+
 /* Whether stack storage has gone is certain only once its frame has. */
 void am_observe_exit(void) {
+    if (am_runtime.options.leaks)
+        forget_streams();
     if (!am_lock())
         return;
     uintptr_t live_stack = am_main_has_returned() ? UINTPTR_MAX : (uintptr_t)__builtin_frame_address(0);

@@ -1,0 +1,325 @@
+/* Generates drivers. A driver supplies only valid, zeroed heap objects and keeps every result, so a fault that shows is
+ * the called code's own. */
+#include "reproduce/driver.h"
+
+#include "reproduce/names.h"
+
+#include <string.h>
+
+enum { MOST_CALLER_LEVELS = 3, DEEPEST_ARGUMENT = 3 };
+
+/* A global of the driver that points to something of a type. */
+typedef struct {
+    IrKey pointee;
+    const char *name;
+    bool is_ours; /* the driver made it with new, and has handed it to nothing that could take it over */
+} Variable;
+
+typedef struct {
+    Arena *arena;
+    const Catalog *catalog;
+    DriverStyle style;
+    bool is_cxx;
+    GString *globals, *body;
+    GArray *variables;
+} Writer;
+
+static bool has_flag(const Definition *definition, uint32_t flag) {
+    return definition->function->flags & flag;
+}
+
+/* ---- What to call ---- */
+
+static bool is_callable(const Catalog *catalog, const Definition *definition) {
+    const IrFunction *function = definition->function;
+    const IrType *owner = catalog_type(catalog, function->owner);
+    return definition->command && has_flag(definition, IR_FUNCTION_PUBLIC) &&
+           !has_flag(definition, IR_FUNCTION_PATTERN | IR_FUNCTION_SYNTHETIC | IR_FUNCTION_SYSTEM) &&
+           strcmp(function->name, "main") != 0 && !(owner && owner->flags & IR_TYPE_CLOSURE) &&
+           !is_operator_new(function->name) && !is_operator_delete(function->name);
+}
+
+static const GPtrArray *callers_of(const Catalog *catalog, const Definition *definition) {
+    return g_hash_table_lookup(catalog->callers, &definition->function->key);
+}
+
+static const Definition *way_in(const Catalog *catalog, const Definition *definition, unsigned levels) {
+    if (is_callable(catalog, definition))
+        return definition;
+    const GPtrArray *callers = levels ? callers_of(catalog, definition) : NULL;
+    const Definition *found = NULL;
+    for (unsigned i = 0; callers && !found && i < callers->len; i++)
+        found = way_in(catalog, callers->pdata[i], levels - 1);
+    return found;
+}
+
+static void add_once(GPtrArray *list, const void *item) {
+    if (item && !g_ptr_array_find(list, item, NULL))
+        g_ptr_array_add(list, (void *)item);
+}
+
+static bool is_called_by_another(const Catalog *catalog, const Definition *definition, GPtrArray *others) {
+    const GPtrArray *callers = callers_of(catalog, definition);
+    for (unsigned i = 0; callers && i < callers->len; i++) {
+        const Definition *caller = callers->pdata[i];
+        if (caller != definition && strcmp(caller->function->name, "main") != 0 && g_ptr_array_find(others, caller, NULL))
+            return true;
+    }
+    return false;
+}
+
+/* The outermost functions of the trace, in its order. */
+static GPtrArray *choose_calls(const Catalog *catalog, const Finding *finding) {
+    g_autoptr(GPtrArray) traced = g_ptr_array_new();
+    for (uint32_t i = 0; i < finding->step_count; i++)
+        add_once(traced, catalog_enclosing(catalog, &finding->steps[i].location));
+    add_once(traced, catalog_enclosing(catalog, &finding->origin.location));
+    add_once(traced, catalog_enclosing(catalog, &finding->release.location));
+    GPtrArray *calls = g_ptr_array_new();
+    for (unsigned i = 0; i < traced->len; i++) {
+        const Definition *definition = traced->pdata[i];
+        if (finding->entry_function ? strcmp(definition->function->name, finding->entry_function) == 0
+                                    : !is_called_by_another(catalog, definition, traced))
+            add_once(calls, way_in(catalog, definition, MOST_CALLER_LEVELS));
+    }
+    return calls;
+}
+
+/* ---- Objects and arguments ---- */
+
+static const char *spelling(const Writer *writer, const char *name) {
+    g_autofree char *text = without_unnamed_namespaces(name);
+    return arena_strdup(writer->arena, text);
+}
+
+static const char *declare(Writer *writer, const IrType *pointee, const char *value, bool is_ours) {
+    bool is_named = pointee && (pointee->kind == IR_TYPE_RECORD && writer->is_cxx);
+    const char *type = is_named ? spelling(writer, pointee->name) : "void";
+    Variable variable = {pointee ? pointee->key : 0,
+                         arena_printf(writer->arena, "%s%u", is_named ? "object" : "block", writer->variables->len + 1), is_ours};
+    g_string_append_printf(writer->globals, "%s *%s;\n", type, variable.name);
+    g_string_append_printf(writer->body, "    %s = %s;\n", variable.name,
+                           is_ours ? value : arena_printf(writer->arena, "(%s *)%s", type, value));
+    g_array_append_val(writer->variables, variable);
+    return variable.name;
+}
+
+static bool derives_from(const Catalog *catalog, IrKey derived, IrKey base) {
+    const IrType *type = derived == base ? NULL : catalog_type(catalog, derived);
+    for (uint32_t i = 0; type && i < type->base_count; i++)
+        if (derives_from(catalog, type->bases[i].type, base))
+            return true;
+    return derived == base;
+}
+
+/* The latest that fits. */
+static Variable *find_variable(const Writer *writer, const IrType *pointee) {
+    for (unsigned i = writer->variables->len; i-- > 0;) {
+        Variable *variable = &g_array_index(writer->variables, Variable, i);
+        if (derives_from(writer->catalog, variable->pointee, pointee->key) ||
+            (pointee->kind == IR_TYPE_VOID && !variable->is_ours))
+            return variable;
+    }
+    return NULL;
+}
+
+static const char *arguments_for(Writer *writer, const IrFunction *function, unsigned depth);
+
+static const IrFunction *simplest_constructor(const Catalog *catalog, const IrType *type) {
+    const IrFunction *simplest = NULL;
+    for (uint32_t i = 0; i < type->method_count; i++) {
+        const Definition *method = g_hash_table_lookup(catalog->functions, &type->methods[i]);
+        bool is_copy = type->methods[i] == type->copy_constructor || type->methods[i] == type->move_constructor;
+        if (method && !is_copy && has_flag(method, IR_FUNCTION_CONSTRUCTOR) && has_flag(method, IR_FUNCTION_PUBLIC) &&
+            (!simplest || method->function->parameter_count < simplest->parameter_count))
+            simplest = method->function;
+    }
+    return simplest;
+}
+
+/* Of several, always the same. */
+static const IrType *concrete_type(const Catalog *catalog, const IrType *type) {
+    if (!(type->flags & IR_TYPE_ABSTRACT))
+        return type;
+    const IrType *chosen = NULL;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, catalog->types);
+    for (void *value = NULL; g_hash_table_iter_next(&iterator, NULL, &value);) {
+        const IrType *candidate = value;
+        if (!(candidate->flags & (IR_TYPE_ABSTRACT | IR_TYPE_PATTERN)) && derives_from(catalog, candidate->key, type->key) &&
+            (!chosen || strcmp(candidate->name, chosen->name) < 0))
+            chosen = candidate;
+    }
+    return chosen;
+}
+
+static const char *construct(Writer *writer, const IrType *type, const IrFunction *constructor, unsigned depth) {
+    const IrType *concrete = depth < DEEPEST_ARGUMENT ? concrete_type(writer->catalog, type) : NULL;
+    if (!concrete)
+        return "0";
+    if (!constructor || concrete != type)
+        constructor = simplest_constructor(writer->catalog, concrete);
+    const char *arguments = g_strcmp0(concrete->template_name, "std::basic_string") == 0 ? "text" : "";
+    if (constructor && writer->style != DRIVER_DEFAULT_CONSTRUCTION)
+        arguments = arguments_for(writer, constructor, depth + 1);
+    return declare(writer, concrete, arena_printf(writer->arena, "new %s(%s)", spelling(writer, concrete->name), arguments), true);
+}
+
+static const char *pointer_to(Writer *writer, const IrType *pointee, unsigned depth) {
+    const Variable *known = find_variable(writer, pointee);
+    if (known)
+        return known->name;
+    if (writer->is_cxx && pointee->kind == IR_TYPE_RECORD && !(pointee->flags & IR_TYPE_INCOMPLETE))
+        return construct(writer, pointee, NULL, depth);
+    return declare(writer, pointee, pointee->flags & IR_TYPE_CHARACTER ? "strcpy((char *)calloc(1, DRIVER_ROOM), text)" : "calloc(1, DRIVER_ROOM)", false);
+}
+
+static const char *pointer_argument(Writer *writer, const IrType *type, bool points_to_const, unsigned depth) {
+    const IrType *pointee = catalog_type(writer->catalog, type->element);
+    if (!pointee || pointee->kind == IR_TYPE_FUNCTION)
+        return "0";
+    if (points_to_const && strcmp(pointee->name, "char") == 0 && !(type->flags & IR_TYPE_REFERENCE) && !find_variable(writer, pointee))
+        return "text";
+    const char *pointer = pointer_to(writer, pointee, depth), *name = spelling(writer, pointee->name);
+    if (type->flags & IR_TYPE_RVALUE_REFERENCE)
+        return arena_printf(writer->arena, "(%s &&)*(%s *)%s", name, name, pointer);
+    if (type->flags & IR_TYPE_REFERENCE)
+        return arena_printf(writer->arena, "*(%s *)%s", name, pointer);
+    Variable *variable = find_variable(writer, pointee);
+    if (variable)
+        variable->is_ours = false;
+    return writer->is_cxx && pointee->kind != IR_TYPE_RECORD ? arena_printf(writer->arena, "(%s *)%s", name, pointer) : pointer;
+}
+
+static const char *argument_for(Writer *writer, const IrParameter *parameter, unsigned depth) {
+    const IrType *type = catalog_type(writer->catalog, parameter->type);
+    if (!type)
+        return "0";
+    const char *name = spelling(writer, type->name);
+    if (type->kind == IR_TYPE_POINTER)
+        return pointer_argument(writer, type, parameter->points_to_const, depth);
+    if (type->kind == IR_TYPE_RECORD)
+        return arena_printf(writer->arena, "*(%s *)%s", name, pointer_to(writer, type, depth));
+    return arena_printf(writer->arena, type->flags & IR_TYPE_FLAG ? "(%s)(number & 1)" : "(%s)number", name);
+}
+
+static const char *arguments_for(Writer *writer, const IrFunction *function, unsigned depth) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (uint32_t i = function->flags & IR_FUNCTION_METHOD ? 1 : 0; i < function->parameter_count; i++)
+        g_string_append_printf(list, "%s%s", list->len ? ", " : "", argument_for(writer, &function->parameters[i], depth));
+    return arena_strdup(writer->arena, list->str);
+}
+
+/* ---- Calls ---- */
+
+static void write_destruction(Writer *writer, Variable *variable) {
+    g_string_append_printf(writer->body, "    delete %s;\n", variable->name);
+    *variable = (Variable){0};
+}
+
+static void write_call(Writer *writer, const IrFunction *function) {
+    const IrType *owner = catalog_type(writer->catalog, function->owner);
+    if (owner && function->flags & IR_FUNCTION_CONSTRUCTOR) {
+        construct(writer, owner, function, 0);
+        return;
+    }
+    const char *object = owner && function->flags & IR_FUNCTION_METHOD ? pointer_to(writer, owner, 0) : NULL;
+    if (object && function->flags & IR_FUNCTION_DESTRUCTOR) {
+        if (find_variable(writer, owner))
+            write_destruction(writer, find_variable(writer, owner));
+        return;
+    }
+    const char *callee = spelling(writer, function->name), *separator = g_strrstr(function->name, "::");
+    if (owner && separator)
+        callee = arena_printf(writer->arena, "%s%s%s", object ? object : spelling(writer, owner->name),
+                              object ? "->" : "::", separator + 2);
+    const char *call = arena_printf(writer->arena, "%s(%s)", callee, arguments_for(writer, function, 0));
+    const IrType *result = catalog_type(writer->catalog, function->result);
+    if (result && result->kind == IR_TYPE_POINTER && !(result->flags & IR_TYPE_REFERENCE))
+        declare(writer, catalog_type(writer->catalog, result->element), call, false);
+    else if (result && result->kind == IR_TYPE_RECORD && writer->is_cxx)
+        declare(writer, result, arena_printf(writer->arena, "new %s(%s)", spelling(writer, result->name), call), true);
+    else if (result && result->kind == IR_TYPE_RECORD)
+        g_string_append_printf(writer->body, "    *(%s *)%s = %s;\n", result->name, pointer_to(writer, result, 0), call);
+    else
+        g_string_append_printf(writer->body, "    %s;\n", call);
+}
+
+static bool can_delete(const Writer *writer, const Variable *variable) {
+    const IrType *type = variable->is_ours ? catalog_type(writer->catalog, variable->pointee) : NULL;
+    const Definition *destructor = type ? g_hash_table_lookup(writer->catalog->functions, &type->destructor) : NULL;
+    return type && (!destructor || has_flag(destructor, IR_FUNCTION_PUBLIC));
+}
+
+/* A function that both stores and releases, such as a setter, meets its own block only when it is called again. Not so
+ * for rules that a second call could itself break. */
+static bool needs_second_call(const Finding *finding, const GPtrArray *calls) {
+    bool is_pairing = finding->rule == &rule_array_mismatch || finding->rule == &rule_family_mismatch ||
+                      finding->rule == &rule_type_mismatch || finding->rule == &rule_operator_mismatch;
+    return is_pairing && !finding->entry_function && calls->len == 1 &&
+           !has_flag(calls->pdata[0], IR_FUNCTION_CONSTRUCTOR | IR_FUNCTION_DESTRUCTOR);
+}
+
+static void write_calls(Writer *writer, const Finding *finding, const GPtrArray *calls) {
+    for (unsigned i = 0; i < calls->len; i++)
+        if (!has_flag(calls->pdata[i], IR_FUNCTION_DESTRUCTOR))
+            write_call(writer, ((const Definition *)calls->pdata[i])->function);
+    if (needs_second_call(finding, calls))
+        write_call(writer, ((const Definition *)calls->pdata[0])->function);
+    for (unsigned i = 0; i < calls->len; i++)
+        if (has_flag(calls->pdata[i], IR_FUNCTION_DESTRUCTOR))
+            write_call(writer, ((const Definition *)calls->pdata[i])->function);
+    for (unsigned i = writer->variables->len; i-- > 0;)
+        if (can_delete(writer, &g_array_index(writer->variables, Variable, i)))
+            write_destruction(writer, &g_array_index(writer->variables, Variable, i));
+}
+
+/* ---- The file ---- */
+
+static bool write_includes(GString *out, const Catalog *catalog, const GPtrArray *included) {
+    const char *root = catalog->result->root;
+    for (unsigned i = 0; i < included->len; i++) {
+        const CompileCommand *command = included->pdata[i];
+        const char *path = command->path;
+        if (strpbrk(path, "\"\r\n"))
+            return false;
+        if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
+            path += strlen(root) + 1;
+        bool has_main = g_ptr_array_find(catalog->mains, command, NULL);
+        if (has_main)
+            g_string_append_printf(out, "#define main unused_main%u\n", i + 1);
+        g_string_append_printf(out, "#include \"%s\"\n%s", path, has_main ? "#undef main\n" : "");
+    }
+    return true;
+}
+
+char *driver_write(const Catalog *catalog, const Finding *finding, DriverStyle style, GPtrArray *included) {
+    g_autoptr(GPtrArray) calls = choose_calls(catalog, finding);
+    if (calls->len == 0)
+        return NULL;
+    const CompileCommand *first = ((const Definition *)calls->pdata[0])->command;
+    for (unsigned i = 0; i < (style == DRIVER_ALL_SOURCES ? calls->len : 1); i++)
+        add_once(included, ((const Definition *)calls->pdata[i])->command);
+
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GString) globals = g_string_new(NULL), body = g_string_new(NULL);
+    g_autoptr(GArray) variables = g_array_new(false, false, sizeof(Variable));
+    Writer writer = {arena, catalog, style, first->is_cxx, globals, body, variables};
+    write_calls(&writer, finding, calls);
+
+    g_autoptr(GString) out = g_string_new(
+        "/* Written by `allocmatch reproduce`. To keep it as a test, compile it in place of the source that it includes,\n"
+        " * with that file's flags and the project's root as an include path, and run it under `allocmatch run`. */\n");
+    if (!write_includes(out, catalog, included))
+        return NULL;
+    g_string_append_printf(out,
+                           "\n#include <stdlib.h>\n#include <string.h>\n\n"
+                           "#define DRIVER_ROOM 65536 /* bytes behind each pointer argument */\n\n"
+                           "%s\nint main(int argc, char **argv) {\n"
+                           "    const long number = argc > 1 ? atol(argv[1]) : 8;\n"
+                           "    const char *const text = argc > 2 ? argv[2] : \"text\";\n"
+                           "    (void)number, (void)text;\n"
+                           "%s    return 0;\n}\n",
+                           globals->str, body->str);
+    return g_string_free(g_steal_pointer(&out), false);
+}

@@ -1,0 +1,85 @@
+/* Verdicts. */
+#include "reproduce/verdict.h"
+
+#include "reproduce/match.h"
+#include "reproduce/observations.h"
+
+#include <string.h>
+
+/* How much a status says about the finding. */
+static int weight(ReproductionStatus status) {
+    static const int weights[] = {[REPRODUCTION_NOT_TRIED] = 0,
+                                  [REPRODUCTION_NOT_BUILT] = 1,
+                                  [REPRODUCTION_NOT_REACHED] = 2,
+                                  [REPRODUCTION_NOT_OBSERVED] = 3,
+                                  [REPRODUCTION_CONFIRMED] = 4};
+    return weights[status];
+}
+
+bool verdict_is_open(const Report *report, unsigned index) {
+    return report_entry(report, index)->reproduction.status != REPRODUCTION_CONFIRMED;
+}
+
+bool verdict_any_open(const Report *report, const Rule *rule) {
+    for (unsigned i = 0; i < report->entries->len; i++)
+        if (verdict_is_open(report, i) && (!rule || report_entry(report, i)->finding.rule == rule))
+            return true;
+    return false;
+}
+
+void verdict_record(Report *report, unsigned index, ReproductionStatus status, const char *detail) {
+    enum { LONGEST_DETAIL = 1500 };
+    Reproduction *reproduction = &report_entry(report, index)->reproduction;
+    const char *before = reproduction->detail;
+    if (!verdict_is_open(report, index))
+        return;
+    if (weight(status) > weight(reproduction->status))
+        reproduction->status = status;
+    if (!before || status == REPRODUCTION_CONFIRMED)
+        reproduction->detail = detail;
+    else if (strlen(before) < LONGEST_DETAIL && !strstr(before, detail))
+        reproduction->detail = arena_printf(report->arena, "%s\n%s", before, detail);
+}
+
+static const char *describe(Arena *arena, const Trial *trial, ReproductionStatus status) {
+    const char *what = "did not reach the flagged line";
+    if (status == REPRODUCTION_CONFIRMED)
+        return arena_printf(arena, "the runtime saw it in %s", trial->subject);
+    if (status == REPRODUCTION_NOT_OBSERVED)
+        what = "ran the flagged line without this fault";
+    return arena_printf(arena, "%s %s%s%s", trial->subject, what, trial->ending ? ", and " : "",
+                        trial->ending ? trial->ending : "");
+}
+
+static void record_events(Reproduction *reproduction, const Event *event, Arena *arena) {
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(Step));
+    observations_steps(event, arena, steps);
+    reproduction->events = arena_copy(arena, steps->data, steps->len * sizeof(Step));
+    reproduction->event_count = steps->len;
+}
+
+static void judge(Report *report, Workshop *workshop, const Trial *trial, unsigned index) {
+    ReportEntry *entry = report_entry(report, index);
+    const Event *event = match_fault(&entry->finding, &trial->log);
+    if (!event && trial->concerns && !g_hash_table_contains(trial->concerns, GUINT_TO_POINTER(index)))
+        return;
+    ReproductionStatus status = REPRODUCTION_CONFIRMED;
+    if (event)
+        record_events(&entry->reproduction, event, report->arena);
+    else
+        status = match_is_reached(&entry->finding, &trial->log) ? REPRODUCTION_NOT_OBSERVED : REPRODUCTION_NOT_REACHED;
+    if (weight(status) > weight(entry->reproduction.status)) {
+        entry->reproduction.command = trial->command;
+        entry->reproduction.debug_command = trial->debug_command;
+        entry->reproduction.driver = trial->driver;
+        workshop_keep(workshop, trial->program);
+        workshop_keep(workshop, trial->driver);
+    }
+    verdict_record(report, index, status, describe(report->arena, trial, status));
+}
+
+void verdict_from_trial(Report *report, Workshop *workshop, const Trial *trial) {
+    for (unsigned i = 0; i < report->entries->len; i++)
+        if (verdict_is_open(report, i))
+            judge(report, workshop, trial, i);
+}
