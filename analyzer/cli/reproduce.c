@@ -7,9 +7,12 @@ static int run_reproduce(Cli *cli) {
     g_auto(GStrv) link_flags = NULL;
     int seconds = 0;
     const GOptionEntry own[] = {
-        {"run", 0, 0, G_OPTION_ARG_FILENAME, &command, "Run this shell command instead of the project's programs", "COMMAND"},
-        {"time-limit", 0, 0, G_OPTION_ARG_INT, &seconds, "Stop each run after this long (default: 10; 600 with --run)", "SECONDS"},
-        {"link-arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &link_flags, "Add a linker flag, such as -lz; may be repeated", "FLAG"},
+        {"run", 0, 0, G_OPTION_ARG_FILENAME, &command, "Run this shell command instead of the project's programs",
+         "COMMAND"},
+        {"time-limit", 0, 0, G_OPTION_ARG_INT, &seconds, "Stop each run after this long (default: 10; 600 with --run)",
+         "SECONDS"},
+        {"link-arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &link_flags, "Add a linker flag, such as -lz; may be repeated",
+         "FLAG"},
         {"scratch", 0, 0, G_OPTION_ARG_FILENAME, &scratch, "Make the scratch folder in this one", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
@@ -35,4 +38,5 @@ static int run_reproduce(Cli *cli) {
 }
 
 const Command command_reproduce = {"reproduce", "[PATH...] [OPTION...] [-- COMPILER FLAGS]",
-                                   "Check, then build and run the flagged code to show each fault happening", run_reproduce};
+                                   "Check, then build and run the flagged code to show each fault happening",
+                                   run_reproduce};

@@ -125,9 +125,8 @@ static int run_in_foreground(const char *program, char **arguments, char **envir
 }
 
 static void add_problem(Report *report, const char *program, const char *cause, bool is_fatal) {
-    Problem problem = {.cause = arena_printf(report->arena, "%s %s", program, cause),
-                       .is_fatal = is_fatal,
-                       .is_remark = !is_fatal};
+    Problem problem = {
+        .cause = arena_printf(report->arena, "%s %s", program, cause), .is_fatal = is_fatal, .is_remark = !is_fatal};
     g_array_append_val(report->problems, problem);
 }
 

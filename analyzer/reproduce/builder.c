@@ -128,7 +128,8 @@ static void add_linker(GStrvBuilder *arguments, const Selection *selection) {
         compiler = compiler_for(&(CompileCommand){.is_cxx = true}, strstr(compiler, "clang"));
     g_strv_builder_add(arguments, compiler ? compiler : leader->compiler);
     for (const char *const *flag = leader->command->flags; *flag; flag++)
-        if (g_str_has_prefix(*flag, "-stdlib=") || g_str_has_prefix(*flag, "-fopenmp") || g_str_has_prefix(*flag, "--sysroot="))
+        if (g_str_has_prefix(*flag, "-stdlib=") || g_str_has_prefix(*flag, "-fopenmp") ||
+            g_str_has_prefix(*flag, "--sysroot="))
             g_strv_builder_add(arguments, *flag);
     /* The runtime's parts are wanted whether or not the program's own objects name them. */
     g_strv_builder_add(arguments, "-Wl,-u,malloc,-u,am_observe_release");
@@ -142,7 +143,8 @@ static const char *link_selected(const Selection *selection, const char *path, u
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     add_linker(builder, selection);
     /* Unused code goes, and with it the need for libraries that only it calls. The seeds' definitions win a clash. */
-    g_strv_builder_add_many(builder, "-no-pie", "-pthread", "-Wl,--gc-sections,--allow-multiple-definition", "-o", path, NULL);
+    g_strv_builder_add_many(builder, "-no-pie", "-pthread", "-Wl,--gc-sections,--allow-multiple-definition", "-o", path,
+                            NULL);
     const char *missing = NULL;
     for (unsigned i = 0; i < selection->units->len; i++) {
         const Unit *unit = selection->units->pdata[i];
@@ -162,7 +164,8 @@ static const char *link_selected(const Selection *selection, const char *path, u
     if (!failure || missing)
         return failure ? arena_strdup(workshop->arena, missing) : NULL;
     g_autofree char *complaints = process_complaints(errors);
-    return arena_printf(workshop->arena, "the linker %s; name any missing library with --link-arg%s", failure, complaints);
+    return arena_printf(workshop->arena, "the linker %s; name any missing library with --link-arg%s", failure,
+                        complaints);
 }
 
 static void gather_coverage(const Selection *selection, GHashTable *covered) {

@@ -19,10 +19,10 @@ typedef struct {
 } Builder;
 
 typedef struct {
-    const char *path;    /* NULL if it could not be built */
-    const char *failure; /* why not */
+    const char *path;     /* NULL if it could not be built */
+    const char *failure;  /* why not */
     bool is_seed_failure; /* the first seed itself does not compile */
-    GHashTable *covered; /* the indexes of the findings that have a watched line in it */
+    GHashTable *covered;  /* the indexes of the findings that have a watched line in it */
 } Program;
 
 /* `seeds` are CompileCommands, the one with `main` first. `included` are those whose sources a seed includes. */

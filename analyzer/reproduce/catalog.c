@@ -26,7 +26,8 @@ const CompileCommand *catalog_command(const Catalog *catalog, const char *direct
 static const CompileCommand *command_of(const Catalog *catalog, const IrUnit *unit) {
     for (uint32_t i = 0; i < unit->file_count; i++) {
         const IrFile *file = &unit->files[i];
-        const CompileCommand *command = file->is_system ? NULL : catalog_command(catalog, catalog->result->root, file->path);
+        const CompileCommand *command =
+            file->is_system ? NULL : catalog_command(catalog, catalog->result->root, file->path);
         if (command)
             return command;
     }

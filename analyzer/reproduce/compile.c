@@ -23,10 +23,27 @@ const char *compiler_for(const CompileCommand *command, bool wants_clang) {
 
 /* These would bring another allocator, hide the assembly, or write files outside the scratch folder. */
 static bool is_dropped(const char *flag) {
-    static const char *const prefixes[] = {
-        "-O",     "-flto",      "-fsanitize", "--coverage",     "-fcoverage",   "-fprofile",  "-ftest-coverage",
-        "-pg",    "-save-temps", "-gsplit-dwarf", "-ftime-trace",  "-fdump-",      "-Werror",    "-pedantic",
-        "-Wp,-M", "-fstack-usage", "-fdebug-prefix-map", "-ffile-prefix-map", "-fdebug-compilation-dir", "-gline-", "-static"};
+    static const char *const prefixes[] = {"-O",
+                                           "-flto",
+                                           "-fsanitize",
+                                           "--coverage",
+                                           "-fcoverage",
+                                           "-fprofile",
+                                           "-ftest-coverage",
+                                           "-pg",
+                                           "-save-temps",
+                                           "-gsplit-dwarf",
+                                           "-ftime-trace",
+                                           "-fdump-",
+                                           "-Werror",
+                                           "-pedantic",
+                                           "-Wp,-M",
+                                           "-fstack-usage",
+                                           "-fdebug-prefix-map",
+                                           "-ffile-prefix-map",
+                                           "-fdebug-compilation-dir",
+                                           "-gline-",
+                                           "-static"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(flag, prefixes[i]))
             return true;
@@ -59,7 +76,8 @@ static bool run_compiler(Unit *unit, bool with_flags, const char *const *step) {
                                                   .errors = errors});
     g_autofree char *complaints = failure ? process_complaints(errors) : NULL;
     g_free(unit->failure);
-    unit->failure = failure ? g_strdup_printf("%s %s on %s%s", unit->compiler, failure, unit->command->path, complaints) : NULL;
+    unit->failure =
+        failure ? g_strdup_printf("%s %s on %s%s", unit->compiler, failure, unit->command->path, complaints) : NULL;
     return !failure;
 }
 
@@ -79,13 +97,15 @@ static bool compile_cxx(Unit *unit, const Plan *plan, const Workshop *workshop, 
     g_autofree char *wrappers = g_build_filename(workshop->runtime_directory, "probes", "expressions.hpp", NULL);
     g_autofree char *path = g_strconcat(unit->stem, ".ii", NULL), *text = NULL;
     size_t length = 0;
-    if (!run_compiler(unit, true, (const char *[]){"-include", wrappers, "-E", "-x", "c++", command->path, "-o", path, NULL}) ||
+    if (!run_compiler(unit, true,
+                      (const char *[]){"-include", wrappers, "-E", "-x", "c++", command->path, "-o", path, NULL}) ||
         !g_file_get_contents(path, &text, &length, NULL))
         return false;
     bool is_compiled = false;
     for (Wrapping wrapping = WRAP_ALL; !is_compiled && wrapping <= WRAP_NOTHING; wrapping++)
-        is_compiled = write_intermediate(unit, path, instrument_source(text, length, command->directory, plan, wrapping)) &&
-                      run_compiler(unit, true, (const char *[]){"-S", "-x", "c++-cpp-output", path, "-o", assembly, NULL});
+        is_compiled =
+            write_intermediate(unit, path, instrument_source(text, length, command->directory, plan, wrapping)) &&
+            run_compiler(unit, true, (const char *[]){"-S", "-x", "c++-cpp-output", path, "-o", assembly, NULL});
     g_remove(path);
     return is_compiled;
 }
@@ -105,9 +125,10 @@ void unit_compile(Unit *unit, const Plan *plan, const Workshop *workshop) {
         unit->failure = g_strdup_printf("no %s compiler is installed", command->is_cxx ? "C++" : "C");
         return;
     }
-    bool is_compiled = command->is_cxx
-                           ? compile_cxx(unit, plan, workshop, assembly)
-                           : run_compiler(unit, true, (const char *[]){"-S", "-x", "c", command->path, "-o", assembly, NULL});
+    bool is_compiled =
+        command->is_cxx
+            ? compile_cxx(unit, plan, workshop, assembly)
+            : run_compiler(unit, true, (const char *[]){"-S", "-x", "c", command->path, "-o", assembly, NULL});
     if (is_compiled && (!HOOKS_ARE_AVAILABLE || add_hooks(unit, plan, workshop, assembly)) &&
         run_compiler(unit, false, (const char *[]){"-c", assembly, "-o", object, NULL}))
         unit->object = g_steal_pointer(&object);

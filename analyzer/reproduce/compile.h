@@ -10,12 +10,13 @@ typedef struct {
     const char *stem; /* the path of its intermediate files, without a suffix */
 
     bool is_attempted;
-    char *object;  /* NULL if it did not compile */
-    char *failure; /* why not */
+    char *object;        /* NULL if it did not compile */
+    char *failure;       /* why not */
     GHashTable *covered; /* the indexes of the findings that have a watched line in it */
 } Unit;
 
-/* The database's compiler if it is installed, else the system's; or Clang, if that is asked for. NULL if there is none. */
+/* The database's compiler if it is installed, else the system's; or Clang, if that is asked for. NULL if there is none.
+ */
 const char *compiler_for(const CompileCommand *command, bool wants_clang);
 
 /* Safe to call from several threads. */

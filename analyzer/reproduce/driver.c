@@ -62,7 +62,8 @@ static bool is_called_by_another(const Catalog *catalog, const Definition *defin
     const GPtrArray *callers = callers_of(catalog, definition);
     for (unsigned i = 0; callers && i < callers->len; i++) {
         const Definition *caller = callers->pdata[i];
-        if (caller != definition && strcmp(caller->function->name, "main") != 0 && g_ptr_array_find(others, caller, NULL))
+        if (caller != definition && strcmp(caller->function->name, "main") != 0 &&
+            g_ptr_array_find(others, caller, NULL))
             return true;
     }
     return false;
@@ -96,7 +97,8 @@ static const char *declare(Writer *writer, const IrType *pointee, const char *va
     bool is_named = pointee && (pointee->kind == IR_TYPE_RECORD && writer->is_cxx);
     const char *type = is_named ? spelling(writer, pointee->name) : "void";
     Variable variable = {pointee ? pointee->key : 0,
-                         arena_printf(writer->arena, "%s%u", is_named ? "object" : "block", writer->variables->len + 1), is_ours};
+                         arena_printf(writer->arena, "%s%u", is_named ? "object" : "block", writer->variables->len + 1),
+                         is_ours};
     g_string_append_printf(writer->globals, "%s *%s;\n", type, variable.name);
     g_string_append_printf(writer->body, "    %s = %s;\n", variable.name,
                            is_ours ? value : arena_printf(writer->arena, "(%s *)%s", type, value));
@@ -146,8 +148,8 @@ static const IrType *concrete_type(const Catalog *catalog, const IrType *type) {
     g_hash_table_iter_init(&iterator, catalog->types);
     for (void *value = NULL; g_hash_table_iter_next(&iterator, NULL, &value);) {
         const IrType *candidate = value;
-        if (!(candidate->flags & (IR_TYPE_ABSTRACT | IR_TYPE_PATTERN)) && derives_from(catalog, candidate->key, type->key) &&
-            (!chosen || strcmp(candidate->name, chosen->name) < 0))
+        if (!(candidate->flags & (IR_TYPE_ABSTRACT | IR_TYPE_PATTERN)) &&
+            derives_from(catalog, candidate->key, type->key) && (!chosen || strcmp(candidate->name, chosen->name) < 0))
             chosen = candidate;
     }
     return chosen;
@@ -162,7 +164,8 @@ static const char *construct(Writer *writer, const IrType *type, const IrFunctio
     const char *arguments = g_strcmp0(concrete->template_name, "std::basic_string") == 0 ? "text" : "";
     if (constructor && writer->style != DRIVER_DEFAULT_CONSTRUCTION)
         arguments = arguments_for(writer, constructor, depth + 1);
-    return declare(writer, concrete, arena_printf(writer->arena, "new %s(%s)", spelling(writer, concrete->name), arguments), true);
+    return declare(writer, concrete,
+                   arena_printf(writer->arena, "new %s(%s)", spelling(writer, concrete->name), arguments), true);
 }
 
 static const char *pointer_to(Writer *writer, const IrType *pointee, unsigned depth) {
@@ -171,14 +174,18 @@ static const char *pointer_to(Writer *writer, const IrType *pointee, unsigned de
         return known->name;
     if (writer->is_cxx && pointee->kind == IR_TYPE_RECORD && !(pointee->flags & IR_TYPE_INCOMPLETE))
         return construct(writer, pointee, NULL, depth);
-    return declare(writer, pointee, pointee->flags & IR_TYPE_CHARACTER ? "strcpy((char *)calloc(1, DRIVER_ROOM), text)" : "calloc(1, DRIVER_ROOM)", false);
+    return declare(writer, pointee,
+                   pointee->flags & IR_TYPE_CHARACTER ? "strcpy((char *)calloc(1, DRIVER_ROOM), text)"
+                                                      : "calloc(1, DRIVER_ROOM)",
+                   false);
 }
 
 static const char *pointer_argument(Writer *writer, const IrType *type, bool points_to_const, unsigned depth) {
     const IrType *pointee = catalog_type(writer->catalog, type->element);
     if (!pointee || pointee->kind == IR_TYPE_FUNCTION)
         return "0";
-    if (points_to_const && strcmp(pointee->name, "char") == 0 && !(type->flags & IR_TYPE_REFERENCE) && !find_variable(writer, pointee))
+    if (points_to_const && strcmp(pointee->name, "char") == 0 && !(type->flags & IR_TYPE_REFERENCE) &&
+        !find_variable(writer, pointee))
         return "text";
     const char *pointer = pointer_to(writer, pointee, depth), *name = spelling(writer, pointee->name);
     if (type->flags & IR_TYPE_RVALUE_REFERENCE)
@@ -188,7 +195,8 @@ static const char *pointer_argument(Writer *writer, const IrType *type, bool poi
     Variable *variable = find_variable(writer, pointee);
     if (variable)
         variable->is_ours = false;
-    return writer->is_cxx && pointee->kind != IR_TYPE_RECORD ? arena_printf(writer->arena, "(%s *)%s", name, pointer) : pointer;
+    return writer->is_cxx && pointee->kind != IR_TYPE_RECORD ? arena_printf(writer->arena, "(%s *)%s", name, pointer)
+                                                             : pointer;
 }
 
 static const char *argument_for(Writer *writer, const IrParameter *parameter, unsigned depth) {
@@ -206,7 +214,8 @@ static const char *argument_for(Writer *writer, const IrParameter *parameter, un
 static const char *arguments_for(Writer *writer, const IrFunction *function, unsigned depth) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (uint32_t i = function->flags & IR_FUNCTION_METHOD ? 1 : 0; i < function->parameter_count; i++)
-        g_string_append_printf(list, "%s%s", list->len ? ", " : "", argument_for(writer, &function->parameters[i], depth));
+        g_string_append_printf(list, "%s%s", list->len ? ", " : "",
+                               argument_for(writer, &function->parameters[i], depth));
     return arena_strdup(writer->arena, list->str);
 }
 
@@ -240,7 +249,8 @@ static void write_call(Writer *writer, const IrFunction *function) {
     else if (result && result->kind == IR_TYPE_RECORD && writer->is_cxx)
         declare(writer, result, arena_printf(writer->arena, "new %s(%s)", spelling(writer, result->name), call), true);
     else if (result && result->kind == IR_TYPE_RECORD)
-        g_string_append_printf(writer->body, "    *(%s *)%s = %s;\n", result->name, pointer_to(writer, result, 0), call);
+        g_string_append_printf(writer->body, "    *(%s *)%s = %s;\n", result->name, pointer_to(writer, result, 0),
+                               call);
     else
         g_string_append_printf(writer->body, "    %s;\n", call);
 }
@@ -308,7 +318,8 @@ char *driver_write(const Catalog *catalog, const Finding *finding, DriverStyle s
     write_calls(&writer, finding, calls);
 
     g_autoptr(GString) out = g_string_new(
-        "/* Written by `allocmatch reproduce`. To keep it as a test, compile it in place of the source that it includes,\n"
+        "/* Written by `allocmatch reproduce`. To keep it as a test, compile it in place of the source that it "
+        "includes,\n"
         " * with that file's flags and the project's root as an include path, and run it under `allocmatch run`. */\n");
     if (!write_includes(out, catalog, included))
         return NULL;

@@ -3,7 +3,8 @@
 
 #include "reproduce/catalog.h"
 
-/* The IR knows neither default arguments nor which headers declare what, so a driver is a guess, and there are several. */
+/* The IR knows neither default arguments nor which headers declare what, so a driver is a guess, and there are several.
+ */
 typedef enum {
     DRIVER_ONE_SOURCE,           /* includes the first function's source file, and passes every argument */
     DRIVER_DEFAULT_CONSTRUCTION, /* gives constructors no arguments */

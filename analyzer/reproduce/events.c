@@ -34,7 +34,8 @@ static bool parse_event(const cJSON *object, Arena *arena, Event *event) {
     static const char *const kinds[] = {
         [EVENT_START] = "start", [EVENT_NOTICE] = "notice", [EVENT_REACHED] = "reached", [EVENT_FAULT] = "fault"};
     size_t kind = 0;
-    while (kind < G_N_ELEMENTS(kinds) && g_strcmp0(cJSON_GetStringValue(json_member(object, "event")), kinds[kind]) != 0)
+    while (kind < G_N_ELEMENTS(kinds) &&
+           g_strcmp0(cJSON_GetStringValue(json_member(object, "event")), kinds[kind]) != 0)
         kind++;
     if (kind == G_N_ELEMENTS(kinds))
         return false;

@@ -32,9 +32,9 @@ typedef struct {
     const char *program, *directory;
     const char *const *arguments; /* NULL-terminated; empty if they were not logged */
     const char *rule, *message;
-    bool is_blind;      /* of a notice: the runtime could not do what was asked of it */
-    bool is_survivable; /* common allocators get away with it */
-    bool is_wrong_size; /* the only evidence is the size that a sized delete was given */
+    bool is_blind;                              /* of a notice: the runtime could not do what was asked of it */
+    bool is_survivable;                         /* common allocators get away with it */
+    bool is_wrong_size;                         /* the only evidence is the size that a sized delete was given */
     EventSite origin, release, earlier, handed; /* see Fault in runtime/runtime.h; EVENT_REACHED has a `release` */
 } Event;
 

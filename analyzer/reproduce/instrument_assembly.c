@@ -115,8 +115,8 @@ static void add_hook(Rewriter *rewriter, int kind, int detail, const char *name)
     g_autofree char *escaped = g_strescape(name, NULL);
     g_string_append_printf(rewriter->code, "\tcall\tallocmatch_hook\n\tnopl\t.Lallocmatch%u(%%rip)\n", number);
     g_string_append_printf(rewriter->descriptions,
-                           "\t.balign 8\n.Lallocmatch%u:\n\t.long %d, %d\n\t.quad 1f\n1:\t.asciz \"%s\"\n", number, kind,
-                           detail, escaped);
+                           "\t.balign 8\n.Lallocmatch%u:\n\t.long %d, %d\n\t.quad 1f\n1:\t.asciz \"%s\"\n", number,
+                           kind, detail, escaped);
 }
 
 static const char *symbol_at(const Rewriter *rewriter, const char *text) {
@@ -137,7 +137,8 @@ static const char *operands_of(const char *line, const char *word) {
 
 /* .file 2 "path", or .file 2 "directory" "path" */
 static void read_file(Rewriter *rewriter, const char *operands) {
-    g_autoptr(GRegex) pattern = g_regex_new("^(\\d+)\\s+(?:\"((?:[^\"\\\\]|\\\\.)*)\"\\s+)?\"((?:[^\"\\\\]|\\\\.)*)\"", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(\\d+)\\s+(?:\"((?:[^\"\\\\]|\\\\.)*)\"\\s+)?\"((?:[^\"\\\\]|\\\\.)*)\"", G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) parts = g_regex_split(pattern, operands, 0);
     if (g_strv_length(parts) < 4)
         return;
@@ -154,7 +155,8 @@ static void read_file(Rewriter *rewriter, const char *operands) {
 /* .loc FILE LINE COLUMN */
 static void read_position(Rewriter *rewriter, const char *operands) {
     char *rest = NULL;
-    const GPtrArray *watched = g_hash_table_lookup(rewriter->watched_files, GSIZE_TO_POINTER(strtoul(operands, &rest, 10)));
+    const GPtrArray *watched =
+        g_hash_table_lookup(rewriter->watched_files, GSIZE_TO_POINTER(strtoul(operands, &rest, 10)));
     unsigned long line = strtoul(rest, NULL, 10);
     rewriter->awaits_reach = rewriter->is_hand_over = false;
     for (unsigned i = 0; watched && i < watched->len; i++) {
@@ -244,9 +246,17 @@ GString *instrument_assembly(const char *text, const char *directory, const Plan
     g_autoptr(GHashTable) weak = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) files = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GString) descriptions = g_string_new("\t.data\n");
-    Rewriter rewriter = {.arena = arena, .plan = plan, .elf = elf, .directory = directory, .covered = covered,
-                         .roles = roles, .defined = defined, .weak = weak, .watched_files = files,
-                         .code = g_string_new(NULL), .descriptions = descriptions};
+    Rewriter rewriter = {.arena = arena,
+                         .plan = plan,
+                         .elf = elf,
+                         .directory = directory,
+                         .covered = covered,
+                         .roles = roles,
+                         .defined = defined,
+                         .weak = weak,
+                         .watched_files = files,
+                         .code = g_string_new(NULL),
+                         .descriptions = descriptions};
     g_autofree char **lines = split_lines(arena_strdup(arena, text));
     read_symbols(&rewriter, lines);
     for (char **line = lines; *line; line++)

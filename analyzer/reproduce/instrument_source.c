@@ -138,11 +138,12 @@ static void wrap_new(Rewriter *rewriter, const Token *keyword) {
     bool is_attempt = rewriter->plan->throwing_constructors && rewriter->wrapping == WRAP_ALL &&
                       !annotation_of(rewriter, keyword)->is_system;
     wrap(rewriter, first, end - 1,
-         arena_printf(rewriter->arena, "(" PROBE "%s(%d)," PROBE "made(%d, %d, ", is_attempt ? "Attempt" : "begin", site,
-                      site, flags),
+         arena_printf(rewriter->arena, "(" PROBE "%s(%d)," PROBE "made(%d, %d, ", is_attempt ? "Attempt" : "begin",
+                      site, site, flags),
          "))");
     if (flags & ALLOCMATCH_PLACED && flags & ALLOCMATCH_ARRAY && skip_token_or_group(bound) > bound + 2)
-        wrap(rewriter, bound + 1, skip_token_or_group(bound) - 2, arena_printf(rewriter->arena, PROBE "counted(%d, (", site), "))");
+        wrap(rewriter, bound + 1, skip_token_or_group(bound) - 2,
+             arena_printf(rewriter->arena, PROBE "counted(%d, (", site), "))");
 }
 
 static void wrap_delete(Rewriter *rewriter, const Token *keyword) {

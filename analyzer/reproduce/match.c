@@ -77,7 +77,8 @@ static bool is_in_operator(const EventSite *site, const Finding *finding) {
         if (is_operator(frame) && g_strcmp0(frame->location.path, finding->origin.location.path) == 0 &&
             ((frame->function_line >= finding->origin.location.line &&
               frame->function_line <= MAX(finding->origin.location.line, finding->origin.location.end_line)) ||
-             (has_name(frame, finding->origin.location.function) && frame->function_line <= finding->origin.location.line &&
+             (has_name(frame, finding->origin.location.function) &&
+              frame->function_line <= finding->origin.location.line &&
               frame->location.line >= finding->origin.location.line)))
             return true;
     return false;
@@ -107,9 +108,11 @@ static bool shows(const Event *event, const Rule *rule) {
     return false;
 }
 
-/* Compilers differ in the line that they give an implicit destructor call, so only written ones can be held to theirs. */
+/* Compilers differ in the line that they give an implicit destructor call, so only written ones can be held to theirs.
+ */
 static bool is_destroyed_twice(const Finding *finding, const Event *event) {
-    bool is_first = starts_at(&event->earlier, &finding->earlier), is_second = starts_at(&event->release, &finding->release);
+    bool is_first = starts_at(&event->earlier, &finding->earlier),
+         is_second = starts_at(&event->release, &finding->release);
     if (is_first && is_second)
         return true;
     const End *other = is_first ? &finding->release : &finding->earlier;
@@ -123,10 +126,12 @@ static bool is_destroyed_twice(const Finding *finding, const Event *event) {
 /* An object that is built over another is the event's release; otherwise it is the origin. */
 static bool is_left_undestroyed(const Finding *finding, const Event *event, const EventLog *log) {
     if (strcmp(event->release.name, "placement new") == 0 &&
-        (starts_at(&event->release, &(End){.location = finding->location}) || starts_at(&event->release, &finding->release)))
+        (starts_at(&event->release, &(End){.location = finding->location}) ||
+         starts_at(&event->release, &finding->release)))
         return true;
     bool is_call = finding->release.form != FORM_NONE && finding->release.location.line;
-    return starts_at(&event->origin, &finding->origin) && (!is_call || is_line_reached(&finding->release.location, log));
+    return starts_at(&event->origin, &finding->origin) &&
+           (!is_call || is_line_reached(&finding->release.location, log));
 }
 
 static bool has_same_sites(const Finding *finding, const Event *event, const EventLog *log) {

@@ -63,7 +63,8 @@ bool is_operator_delete(const char *name) {
 }
 
 char *resolved_path(const char *directory, const char *path) {
-    g_autofree char *joined = directory && !g_path_is_absolute(path) ? g_build_filename(directory, path, NULL) : g_strdup(path);
+    g_autofree char *joined =
+        directory && !g_path_is_absolute(path) ? g_build_filename(directory, path, NULL) : g_strdup(path);
     char *resolved = realpath(joined, NULL);
     return resolved ? resolved : g_canonicalize_filename(joined, NULL);
 }

@@ -20,8 +20,8 @@ static const Rule rule_heap_overflow = {
 };
 
 const char *observations_obstacle(const Workshop *workshop, const char *program, const char **remark) {
-    static const char *const sanitizers[] = {"__asan_init", "__hwasan_init", "__lsan_init", "__msan_init",
-                                             "__tsan_init", NULL};
+    static const char *const sanitizers[] = {"__asan_init", "__hwasan_init", "__lsan_init",
+                                             "__msan_init", "__tsan_init",   NULL};
     ElfFile *file = workshop->elf->open(program);
     if (!file)
         return NULL;
@@ -76,8 +76,9 @@ static void add_sites(const Event *event, bool with_callers, Arena *arena, GArra
              arena);
     add_site(steps, &event->handed, "handed over here", with_callers, arena);
     if (is_repeated)
-        add_site(steps, &event->earlier, strcmp(event->rule, "double-free") == 0 ? "first released here" : "first destroyed here",
-                 with_callers, arena);
+        add_site(steps, &event->earlier,
+                 strcmp(event->rule, "double-free") == 0 ? "first released here" : "first destroyed here", with_callers,
+                 arena);
     add_site(steps, &event->release, event->message, with_callers, arena);
 }
 
@@ -135,7 +136,8 @@ static Finding finding_of(const Event *event, const Rule *rule, Arena *arena) {
 static bool passes_through(const EventSite *site, const char *const *patterns) {
     for (const char *const *pattern = patterns; *pattern; pattern++)
         for (unsigned i = 0; i < site->frame_count; i++)
-            if (site->frames[i].location.function && g_pattern_match_simple(*pattern, site->frames[i].location.function))
+            if (site->frames[i].location.function &&
+                g_pattern_match_simple(*pattern, site->frames[i].location.function))
                 return true;
     return false;
 }

@@ -40,7 +40,8 @@ static void follow_storage(Plan *plan, const Report *report, const Finding *find
     g_hash_table_add(plan->storage_variables, g_strdup(last_part));
     const Location *locations[] = {&finding->origin.location, &finding->earlier.location};
     for (size_t i = 0; i < G_N_ELEMENTS(locations) + finding->step_count; i++) {
-        const Location *location = i < G_N_ELEMENTS(locations) ? locations[i] : &finding->steps[i - G_N_ELEMENTS(locations)].location;
+        const Location *location =
+            i < G_N_ELEMENTS(locations) ? locations[i] : &finding->steps[i - G_N_ELEMENTS(locations)].location;
         if (location->path && !location->is_system)
             g_hash_table_add(plan->storage_files, resolved_path(report->root, location->path));
     }

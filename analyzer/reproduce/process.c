@@ -1,4 +1,5 @@
-/* Child processes. coreutils' `timeout` supervises each, so that its whole process group ends on time even if we die. */
+/* Child processes. coreutils' `timeout` supervises each, so that its whole process group ends on time even if we die.
+ */
 #include "reproduce/process.h"
 
 #include <errno.h>

@@ -48,8 +48,9 @@ static const char *quoted(const Session *session, const char *word) {
 
 /* Settings that the user has exported for other runs would change what these show. */
 static char **without_runtime_options(char **environment) {
-    static const char *const names[] = {"ALLOCMATCH_ABORT", "ALLOCMATCH_FAIL", "ALLOCMATCH_FILL", "ALLOCMATCH_SUPPRESS",
-                                        "ALLOCMATCH_STARVE", "ALLOCMATCH_TRACE", "ALLOCMATCH_IGNORE_SIZES"};
+    static const char *const names[] = {"ALLOCMATCH_ABORT",       "ALLOCMATCH_FAIL",   "ALLOCMATCH_FILL",
+                                        "ALLOCMATCH_SUPPRESS",    "ALLOCMATCH_STARVE", "ALLOCMATCH_TRACE",
+                                        "ALLOCMATCH_IGNORE_SIZES"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         environment = g_environ_unsetenv(environment, names[i]);
     return environment;
@@ -75,18 +76,22 @@ static bool launch_once(Session *session, const Launch *launch) {
         environment = g_environ_setenv(environment, "ALLOCMATCH_STARVE", "1", true);
 
     unsigned seconds = launch->directory ? COMMAND_SECONDS : PROGRAM_SECONDS;
-    const char *ending = take(session, process_run(&(Job){(const char *const *)arguments, directory, environment,
-                                                          session->options->seconds ? session->options->seconds : seconds,
-                                                          errors, !launch->directory}));
+    const char *ending =
+        take(session, process_run(&(Job){(const char *const *)arguments, directory, environment,
+                                         session->options->seconds ? session->options->seconds : seconds, errors,
+                                         !launch->directory}));
     const char *words = take(session, shell_words((const char *const *)arguments));
     const char *prefix = arena_printf(
-        session->arena, "%s%s%s", launch->directory ? arena_printf(session->arena, "cd %s && ", quoted(session, directory)) : "",
+        session->arena, "%s%s%s",
+        launch->directory ? arena_printf(session->arena, "cd %s && ", quoted(session, directory)) : "",
         session->plan->leaks ? "ALLOCMATCH_LEAKS=1 " : "", launch->starves_operators ? "ALLOCMATCH_STARVE=1 " : "");
     Trial trial = {
         .subject = launch->subject,
-        .ending = ending ? arena_printf(session->arena, "%s%s", ending, take(session, process_complaints(errors))) : NULL,
+        .ending =
+            ending ? arena_printf(session->arena, "%s%s", ending, take(session, process_complaints(errors))) : NULL,
         .command = arena_printf(session->arena, "%s%s", prefix, words),
-        .debug_command = arena_printf(session->arena, "%sgdb -ex 'break allocmatch_fault' -ex run --args %s", prefix, words),
+        .debug_command =
+            arena_printf(session->arena, "%sgdb -ex 'break allocmatch_fault' -ex run --args %s", prefix, words),
         .program = launch->program->path,
         .driver = launch->driver,
         .concerns = HOOKS_ARE_AVAILABLE || launch->driver ? launch->program->covered : NULL,
@@ -125,7 +130,8 @@ static const char *describe_main(const Session *session, const CompileCommand *c
     const char *root = session->report->root, *path = command->path;
     if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
         path += strlen(root) + 1;
-    return arena_printf(session->arena, "main in %s%s", path, session->builder->wants_clang ? " (built with Clang)" : "");
+    return arena_printf(session->arena, "main in %s%s", path,
+                        session->builder->wants_clang ? " (built with Clang)" : "");
 }
 
 static void try_main(Session *session, const CompileCommand *command) {
@@ -133,7 +139,8 @@ static void try_main(Session *session, const CompileCommand *command) {
     g_autoptr(GPtrArray) seeds = g_ptr_array_new();
     g_ptr_array_add(seeds, (void *)command);
     /* A unit may take part through its static constructors alone. */
-    for (unsigned i = 0; session->catalog->mains->len == 1 && result->command_count <= SMALL_PROJECT && i < result->command_count; i++)
+    for (unsigned i = 0;
+         session->catalog->mains->len == 1 && result->command_count <= SMALL_PROJECT && i < result->command_count; i++)
         g_ptr_array_add(seeds, (void *)catalog_command(session->catalog, NULL, result->commands[i].path));
     const char *subject = describe_main(session, command);
     g_auto(Program) program = builder_build(session->builder, seeds, NULL);
@@ -178,7 +185,8 @@ static GPtrArray *units_of(const Session *session, const char *program) {
         const ElfFrame *source = &g_array_index(sources, ElfFrame, i);
         const CompileCommand *command = catalog_command(session->catalog, source->directory, source->path);
         if (command)
-            g_ptr_array_insert(units, g_ptr_array_find(session->catalog->mains, command, NULL) ? 0 : -1, (void *)command);
+            g_ptr_array_insert(units, g_ptr_array_find(session->catalog->mains, command, NULL) ? 0 : -1,
+                               (void *)command);
     }
     elf->close(file);
     return units;
@@ -199,7 +207,10 @@ static void repeat_with_probes(Session *session, const EventLog *log) {
         const char *subject = arena_printf(session->arena, "a build of %s with probes", event->arguments[0]);
         g_auto(Program) program = builder_build(session->builder, seeds, NULL);
         if (is_worth_running(session, &program, subject))
-            launch_program(session, (Launch){.program = &program, .subject = subject, .directory = event->directory, .arguments = event->arguments + 1});
+            launch_program(session, (Launch){.program = &program,
+                                             .subject = subject,
+                                             .directory = event->directory,
+                                             .arguments = event->arguments + 1});
     }
 }
 
@@ -211,7 +222,9 @@ static const char *describe_blindness(const Session *session, const EventLog *lo
         const Frame *frame = site_user_frame(&event->release);
         has_lines |= frame && frame->location.line;
     }
-    return has_lines ? NULL : "no program that it ran allocated from code with debug information; build with -g, and link dynamically";
+    return has_lines ? NULL
+                     : "no program that it ran allocated from code with debug information; build with -g, and link "
+                       "dynamically";
 }
 
 static bool try_command(Session *session, GError **error) {
@@ -224,14 +237,24 @@ static bool try_command(Session *session, GError **error) {
     environment = g_environ_setenv(environment, "ALLOCMATCH_QUARANTINE", "16384", true);
     environment = g_environ_setenv(environment, "ALLOCMATCH_LEAKS", session->plan->leaks ? "1" : "0", true);
     const char *const arguments[] = {"sh", "-c", command, NULL};
-    const char *ending = take(session, process_run(&(Job){.arguments = arguments, .environment = environment, .seconds = session->options->seconds ? session->options->seconds : COMMAND_SECONDS}));
-    const char *run = arena_printf(session->arena, "allocmatch run --stacks --quarantine 16384%s", session->plan->leaks ? " --leaks" : "");
+    const char *ending =
+        take(session,
+             process_run(&(Job){.arguments = arguments,
+                                .environment = environment,
+                                .seconds = session->options->seconds ? session->options->seconds : COMMAND_SECONDS}));
+    const char *run = arena_printf(session->arena, "allocmatch run --stacks --quarantine 16384%s",
+                                   session->plan->leaks ? " --leaks" : "");
     const char *words = take(session, shell_words(arguments));
-    Trial trial = {.subject = "the --run command",
-                   .ending = ending,
-                   .command = arena_printf(session->arena, "%s -- %s", run, words),
-                   .debug_command = arena_printf(session->arena, "ALLOCMATCH_ABORT=1 gdb -ex %s -ex run --args %s", quoted(session, arena_printf(session->arena, "set environment LD_PRELOAD=%s", workshop_runtime_file(session->workshop, "liballocmatch-runtime.so"))), words),
-                   .log = symbolized_events(session->workshop, log, session->report->root)};
+    Trial trial = {
+        .subject = "the --run command",
+        .ending = ending,
+        .command = arena_printf(session->arena, "%s -- %s", run, words),
+        .debug_command = arena_printf(
+            session->arena, "ALLOCMATCH_ABORT=1 gdb -ex %s -ex run --args %s",
+            quoted(session, arena_printf(session->arena, "set environment LD_PRELOAD=%s",
+                                         workshop_runtime_file(session->workshop, "liballocmatch-runtime.so"))),
+            words),
+        .log = symbolized_events(session->workshop, log, session->report->root)};
     verdict_from_trial(session->report, session->workshop, &trial);
     const char *blindness = describe_blindness(session, &trial.log);
     for (unsigned i = 0; blindness && i < session->report->entries->len; i++)
@@ -244,8 +267,11 @@ static bool try_command(Session *session, GError **error) {
 
 /* Made-up arguments must not reach anything outside the program and its scratch folder. */
 static const char *outward_call(const Session *session, const char *program) {
-    static const char *const calls[] = {"kill", "killpg", "sigqueue", "ptrace", "system", "popen", "execl", "execlp", "execle", "execv", "execvp", "execvpe", "execve",
-                                        "posix_spawn", "posix_spawnp", "connect", "sendto", "bind", "getaddrinfo", "gethostbyname", "shmctl", "semctl", "msgctl", "reboot", NULL};
+    static const char *const calls[] = {"kill",    "killpg",  "sigqueue", "ptrace",      "system",
+                                        "popen",   "execl",   "execlp",   "execle",      "execv",
+                                        "execvp",  "execvpe", "execve",   "posix_spawn", "posix_spawnp",
+                                        "connect", "sendto",  "bind",     "getaddrinfo", "gethostbyname",
+                                        "shmctl",  "semctl",  "msgctl",   "reboot",      NULL};
     const ElfReader *elf = session->workshop->elf;
     ElfFile *file = elf->open(program);
     const GArray *symbols = file ? elf->symbols(file) : NULL;
@@ -263,7 +289,8 @@ static const CompileCommand *save_driver(Session *session, const char *text, con
     CompileCommand *command = arena_copy(session->arena, model, sizeof *model);
     command->path = workshop_file(session->workshop, "driver", model->is_cxx ? ".cpp" : ".c");
     size_t count = g_strv_length((char **)model->flags);
-    const char **flags = memcpy((void *)ARENA_NEW(session->arena, const char *, count + 3), (const void *)model->flags, count * sizeof *flags);
+    const char **flags = memcpy((void *)ARENA_NEW(session->arena, const char *, count + 3), (const void *)model->flags,
+                                count * sizeof *flags);
     flags[count] = "-iquote";
     flags[count + 1] = session->report->root;
     command->flags = flags;
@@ -273,18 +300,26 @@ static const CompileCommand *save_driver(Session *session, const char *text, con
 
 static void run_driver(Session *session, unsigned index, const Program *program, const char *driver) {
     static const char *const inputs[][3] = {
-        {NULL}, {"1", "x", NULL}, {"0", NULL}, {"-1", "7", NULL}, {"1001", "a-name,with=several:parts-that-outgrows-any-small-buffer.txt", NULL}};
+        {NULL},
+        {"1", "x", NULL},
+        {"0", NULL},
+        {"-1", "7", NULL},
+        {"1001", "a-name,with=several:parts-that-outgrows-any-small-buffer.txt", NULL}};
     const char *call = outward_call(session, program->path);
     if (call) {
         report_entry(session->report, index)->reproduction.driver = driver;
         workshop_keep(session->workshop, driver);
-        verdict_record(session->report, index, REPRODUCTION_NOT_REACHED,
-                       arena_printf(session->arena, "a driver was not run, because its made-up arguments could reach '%s'", call));
+        verdict_record(
+            session->report, index, REPRODUCTION_NOT_REACHED,
+            arena_printf(session->arena, "a driver was not run, because its made-up arguments could reach '%s'", call));
         return;
     }
     g_hash_table_add(program->covered, GUINT_TO_POINTER(index));
     for (size_t i = 0; i < G_N_ELEMENTS(inputs) && verdict_is_open(session->report, index); i++)
-        if (!launch_program(session, (Launch){.program = program, .subject = "a generated driver", .driver = driver, .arguments = inputs[i]}))
+        if (!launch_program(session, (Launch){.program = program,
+                                              .subject = "a generated driver",
+                                              .driver = driver,
+                                              .arguments = inputs[i]}))
             break;
 }
 
@@ -300,7 +335,8 @@ static void try_drivers(Session *session, unsigned index) {
         /* Findings in one class often get the same driver, which is built once. */
         const CompileCommand *command = g_hash_table_lookup(session->drivers, text);
         if (!command)
-            g_hash_table_insert(session->drivers, (char *)text, (void *)(command = save_driver(session, text, included->pdata[0])));
+            g_hash_table_insert(session->drivers, (char *)text,
+                                (void *)(command = save_driver(session, text, included->pdata[0])));
         else if (style > 0)
             continue;
         g_ptr_array_add(seeds, (void *)command);
@@ -347,7 +383,15 @@ bool reproduce(Report *report, Analysis *analysis, const AnalysisResult *result,
     const IrUnit *const *units = analysis_units(analysis, &unit_count);
     g_autoptr(Catalog) catalog = catalog_new(result, units, unit_count);
     g_autoptr(Plan) plan = plan_new(report);
-    g_auto(Builder) builder = {workshop, catalog, plan, options->link_flags, options->jobs ? options->jobs : g_get_num_processors(), false, options->progress, options->progress_data, NULL};
+    g_auto(Builder) builder = {workshop,
+                               catalog,
+                               plan,
+                               options->link_flags,
+                               options->jobs ? options->jobs : g_get_num_processors(),
+                               false,
+                               options->progress,
+                               options->progress_data,
+                               NULL};
     g_auto(Builder) clang_builder = builder;
     clang_builder.wants_clang = true;
     g_autoptr(GHashTable) drivers = g_hash_table_new(g_str_hash, g_str_equal);

@@ -81,7 +81,8 @@ static void symbolize_site(Symbolizer *symbolizer, EventSite *site) {
 EventLog symbolized_events(const Workshop *workshop, const char *log, const char *root) {
     g_autoptr(GHashTable) modules =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)workshop->elf->close);
-    g_autoptr(GHashTable) frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) frames =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     Symbolizer symbolizer = {workshop, root, modules, frames};
     EventLog events = events_read(log, workshop->arena);
     for (Event *event = events.events; event < events.events + events.count; event++) {

@@ -134,8 +134,12 @@ static void locate(ElfFile *file, uint64_t address, GArray *frames) {
         int line = 0, column = 0;
         dwarf_lineno(row, &line);
         dwarf_linecol(row, &column);
-        frame = (ElfFrame){text_attribute(&unit, DW_AT_comp_dir), dwarf_linesrc(row, NULL, NULL), (uint32_t)line,
-                           (uint32_t)column, NULL, 0};
+        frame = (ElfFrame){text_attribute(&unit, DW_AT_comp_dir),
+                           dwarf_linesrc(row, NULL, NULL),
+                           (uint32_t)line,
+                           (uint32_t)column,
+                           NULL,
+                           0};
         g_autoptr(GArray) functions = g_array_new(false, false, sizeof(Dwarf_Die));
         find_functions(&unit, address, functions);
         for (unsigned i = 0; i < functions->len; i++) {
