@@ -28,7 +28,7 @@ Analysis *analysis_open(const AnalysisOptions *options, GError **error) {
     if (!(analysis->indexer = indexer_new(&analysis->options, project, error)))
         return NULL;
     analysis->listed = indexer_make_units(project);
-    analysis->borrowed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)unit_free);
+    analysis->borrowed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)indexer_free_unit);
     analysis->units = g_ptr_array_new();
     return g_steal_pointer(&analysis);
 }
@@ -84,7 +84,7 @@ static void borrow_unless_read(Analysis *analysis, GPtrArray *units, GHashTable 
         return;
     Unit *unit = g_hash_table_lookup(analysis->borrowed, file->path);
     if (!unit) {
-        unit = unit_new(project_borrow(analysis->project, file->path, file->is_required));
+        unit = indexer_new_unit(project_borrow(analysis->project, file->path, file->is_required));
         g_hash_table_insert(analysis->borrowed, (void *)unit->source->command.path, unit);
     }
     g_hash_table_add(read, (void *)unit->source->name);

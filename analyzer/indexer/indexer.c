@@ -65,13 +65,13 @@ void indexer_end_run(Indexer *indexer) {
 
 /* ---- Units ---- */
 
-Unit *unit_new(const SourceFile *source) {
+Unit *indexer_new_unit(const SourceFile *source) {
     Unit *unit = g_new0(Unit, 1);
     unit->source = source;
     return unit;
 }
 
-void unit_free(Unit *unit) {
+void indexer_free_unit(Unit *unit) {
     entry_free(unit->entry);
     g_free(unit);
 }
@@ -93,9 +93,9 @@ GPtrArray *indexer_make_units(const Project *project) {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < project->sources->len; i++)
         count_one(totals, ((const SourceFile *)project->sources->pdata[i])->flags);
-    GPtrArray *units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
+    GPtrArray *units = g_ptr_array_new_with_free_func((GDestroyNotify)indexer_free_unit);
     for (unsigned i = 0; i < project->sources->len; i++) {
-        Unit *unit = unit_new(project->sources->pdata[i]);
+        Unit *unit = indexer_new_unit(project->sources->pdata[i]);
         uint64_t total = GPOINTER_TO_UINT(g_hash_table_lookup(totals, unit->source->flags));
         uint64_t chunks = (total + MAX_UNITS_PER_CHUNK - 1) / MAX_UNITS_PER_CHUNK;
         unit->chunk = (unsigned)(count_one(places, unit->source->flags) * chunks / total);

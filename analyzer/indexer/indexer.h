@@ -42,8 +42,8 @@ void indexer_end_run(Indexer *indexer);
 
 /* One for each of the project's sources; the array frees them. */
 GPtrArray *indexer_make_units(const Project *project);
-Unit *unit_new(const SourceFile *source);
-void unit_free(Unit *unit);
+Unit *indexer_new_unit(const SourceFile *source);
+void indexer_free_unit(Unit *unit);
 /* NULL if it was analysed in full. */
 const Trouble *unit_trouble(const Unit *unit);
 

@@ -1,0 +1,137 @@
+"""Parsing on shared precompiled headers finds exactly what plain parses do."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from cases import find_programs, stage
+from harness import ROOT
+from samples import SampleTest
+
+FAULT = "delete new int[2];"
+
+
+class Cases(SampleTest):
+    def test_every_case(self) -> None:
+        def reports(program: Path) -> tuple[str, str]:
+            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+                stage(program, Path(folder))
+                check = ("check", "--no-cache", "--format=json", "-j1")
+                fast, plain = (
+                    self.allocmatch(*check, *how, cwd=Path(folder), status=None) for how in ([], ["--plain-parse"])
+                )
+                return fast.stdout, plain.stdout
+
+        programs = find_programs(ROOT / "testdata")
+        with ThreadPoolExecutor(2) as pool:
+            for program, (fast, plain) in zip(programs, pool.map(reports, programs)):
+                with self.subTest(str(program.relative_to(ROOT))):
+                    self.assertIn('"findings"', plain)
+                    self.assertEqual(fast, plain)
+
+
+class Guards(SampleTest):
+    """In each test three other units put `shared` into the layers, where it would mislead unit.cpp."""
+
+    def check(self, shared: str, unit: str, *rules: str, flags: tuple[str, ...] = (), suffix: str = "cpp") -> str:
+        names = [f"{name}.{suffix}" for name in ("a", "b", "c", "unit")]
+        for name in names:
+            self.write(name, unit if name.startswith("unit") else shared)
+        self.write_database(*names, flags=flags)
+        status = 1 if rules else 0
+        plain = self.findings("--no-cache", "--plain-parse", status=status)
+        self.assertEqual([finding["rule"] for finding in plain], list(rules))
+        self.assertEqual(self.findings("--no-cache", status=status), plain)
+        log = self.allocmatch("check", "--no-cache", status=status, env={"ALLOCMATCH_DEBUG": "1"}).stderr
+        self.assertIn("layer: built", log)
+        return log
+
+    def header(self, name: str, text: str) -> str:
+        self.write(name, f"#pragma once\n{text}\n")
+        return f'#include "{name}"\n'
+
+    def test_ordinary_sharing_raises_no_objection(self) -> None:
+        shared = self.header(
+            "h.h", "#include <vector>\nstruct Later;\ninline int *make(Later *) { return new int[2]; }"
+        )
+        later = self.header("later.h", "struct Later { std::vector<int> v; };")
+        log = self.check(shared + later, f"{shared}void f() {{ delete make(0); }}", "array-mismatch")
+        self.assertNotIn("unit.cpp:", log)
+
+    def test_a_standard_macro_that_the_unit_does_not_include(self) -> None:
+        self.check("#include <fcntl.h>\n", f"#ifndef O_CLOEXEC\nvoid f() {{ {FAULT} }}\n#endif\n", "array-mismatch")
+
+    def test_a_project_macro_that_the_unit_does_not_include(self) -> None:
+        shared = self.header("h.h", "#define SAFE 1")
+        self.check(shared, f"#if !defined(SAFE)\nvoid f() {{ {FAULT} }}\n#endif\n", "array-mismatch")
+
+    def test_a_macro_that_one_header_gives_another(self) -> None:
+        first = self.header("first.h", "#define SAFE 1")
+        second = self.header("second.h", f"#ifndef SAFE\ninline void f() {{ {FAULT} }}\n#endif")
+        self.check(first + second, second + first, "array-mismatch")
+
+    def test_a_macro_that_configures_a_shared_header(self) -> None:
+        shared = self.header("h.h", f"#ifdef FAULTY\ninline void f() {{ {FAULT} }}\n#endif")
+        self.check(shared, f"#define FAULTY\n{shared}", "array-mismatch")
+        self.check(f"{shared}#define FAULTY\n", f"{shared}#define FAULTY\n")
+
+    def test_a_macro_that_configures_a_standard_header(self) -> None:
+        unit = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <stdlib.h>\n#ifdef O_DIRECT\nvoid f() { int n; free(&n); }\n#endif"
+        self.check("#include <fcntl.h>\n", unit, "non-heap-free", suffix="c")
+
+    def test_an_undefined_macro(self) -> None:
+        first = self.header("first.h", "#define SAFE 1")
+        second = self.header("second.h", f"#ifndef SAFE\ninline void f() {{ {FAULT} }}\n#endif")
+        self.check(first + second, f"{first}#undef SAFE\n{second}", "array-mismatch")
+        remover = self.header("remover.h", "#undef SAFE")
+        self.check(first + remover, f"{first}#ifndef SAFE\nvoid f() {{ {FAULT} }}\n#endif\n")
+
+    def test_a_name_that_clashes_with_a_standard_header(self) -> None:
+        self.check("#include <unistd.h>\n", f"int link;\nvoid f() {{ {FAULT} }}\n", "array-mismatch")
+
+    def test_a_type_that_a_shared_header_completes(self) -> None:
+        widget = self.header("widget.h", "struct Widget { ~Widget(); };")
+        shared = f"{widget}void drop(Widget *);\nstatic void use() {{ drop(new Widget); }}\n"
+        drop = "struct Widget;\ninline void drop(Widget *w) { delete w; }\n"
+        self.check(shared, drop.replace("inline", ""), "type-mismatch")
+        self.check(shared, drop.replace("inline", "") + widget, "type-mismatch")
+        owner = self.header("owner.h", drop)
+        self.check(widget + owner, f"{owner}Widget *make();\nvoid f() {{ drop(make()); }}\n", "type-mismatch")
+
+    def test_an_overload_that_the_unit_does_not_include(self) -> None:
+        general = self.header("general.h", "inline void drop(const int *p) { delete p; }")
+        special = self.header("special.h", "inline void drop(int *p) { delete[] p; }")
+        self.check(general + special, f"{general}void f() {{ drop(new int[2]); }}", "array-mismatch")
+
+    def test_a_specialization_that_the_unit_does_not_include(self) -> None:
+        general = self.header("general.h", "template <class T> struct Own { T *p; ~Own() { delete p; } };")
+        special = self.header("special.h", "template <> struct Own<int> { int *p; ~Own() { delete[] p; } };")
+        self.check(general + special, f"{general}void f() {{ Own<int> own{{new int[2]}}; }}", "array-mismatch")
+
+    def test_a_header_inside_extern_c(self) -> None:
+        shared = self.header("h.h", "int *make();")
+        unit = f'extern "C" {{\n{shared}}}\nvoid f() {{ delete make(); }}\n'
+        self.check(
+            f'{shared}namespace n {{ extern "C" inline int *make() {{ return new int[2]; }} }}', unit, "array-mismatch"
+        )
+
+    def test_a_header_without_a_guard_that_one_unit_includes_twice(self) -> None:
+        self.write("h.h", "inline int *make() { return new int[2]; }\n")
+        unit = '#include "h.h"\n#if 1\n#define make other\n#include "h.h"\n#endif\nvoid f() { delete other(); }\n'
+        self.check('#include "h.h"\n', unit, "array-mismatch")
+
+    def test_a_template_that_only_the_standard_library_instantiates(self) -> None:
+        own = "template <class T> struct Own { T *p; Own() : p(new T[2]) {} ~Own() { Drop<T>::run(p); } };"
+        shared = self.header("h.h", f"#include <memory>\ntemplate <class T> struct Drop;\n{own}")
+        drop = "template <> struct Drop<char> { static void run(char *p) { delete p; } };"
+        self.check(shared, f"{shared}{drop}\nvoid f() {{ std::make_unique<Own<char>>(); }}\n", "array-mismatch")
+
+    def test_a_header_that_only_a_condition_would_include(self) -> None:
+        self.header("h.h", f"inline void f() {{ {FAULT} }}")
+        never = '#include <cstdlib>\n#ifdef NEVER\n#include "h.h"\n#endif\n'
+        self.check(never, never)
+
+    def test_a_header_that_does_not_compile_alone(self) -> None:
+        part = self.header("part.h", "inline Number *make() { return new Number[2]; }")
+        shared = f"{self.header('h.h', 'struct H {};')}typedef int Number;\n{part}"
+        self.check(shared, f"{shared}void f() {{ delete make(); }}", "array-mismatch")
