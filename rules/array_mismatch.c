@@ -1,5 +1,63 @@
 /* Memory from new[] is released with delete, or memory from new with delete[]. */
-#include "rules/rule.h"
+#include "rules/wording.h"
+
+static bool is_array(const Encounter *encounter) {
+    const Object *object = encounter_object(encounter);
+    bool is_expression = release_has(encounter->release, RELEASE_EXPRESSION);
+    return is_expression && object && !object_has(object, OBJECT_PLACED)
+               ? object_has(object, OBJECT_ARRAY)
+               : encounter->pointee->storage->family == &family_new_array;
+}
+
+static bool is_broken_by(const Encounter *encounter) {
+    const Release *release = encounter->release;
+    const Object *object = encounter_object(encounter);
+    const Family *family = encounter->pointee->storage->family;
+    if (encounter->pointee->storage->kind != STORAGE_HEAP || release_has(release, RELEASE_FORM_UNKNOWN) ||
+        object_has(object, OBJECT_FORM_UNKNOWN))
+        return false;
+    if (release_has(release, RELEASE_EXPRESSION) && object && !object_has(object, OBJECT_PLACED))
+        return is_array(encounter) != release_has(release, RELEASE_ARRAY);
+    return (family == &family_new && release->family == &family_new_array) ||
+           (family == &family_new_array && release->family == &family_new);
+}
+
+static void describe(const Fault *fault, Wording *wording) {
+    const Encounter encounter = encounter_of(fault);
+    const Object *object = encounter_object(&encounter);
+    const Release *release = fault->release;
+    bool was_array = is_array(&encounter), is_expression = release_has(release, RELEASE_EXPRESSION);
+    const char *right = wording_right_release(fault->pointee);
+    const char *type = object ? object->type->ir->name : "T";
+    wording->message = SAY("memory from %s is released with %s",
+                           object ? (was_array ? "new[]" : "new") : wording_allocator(fault->pointee),
+                           wording_releaser(wording->arena, release));
+    bool has_count = object && (was_array ? object->cookie > 0 || type_has(object->type, IR_TYPE_NONTRIVIAL_DESTRUCTOR)
+                                          : is_expression && type_has(release->type, IR_TYPE_NONTRIVIAL_DESTRUCTOR));
+    if (has_count && was_array)
+        wording->consequence = SAY("Only the first %s is destroyed, and the address that is released lies past the "
+                                   "element count at the start of the block, which corrupts the heap.",
+                                   type);
+    else if (has_count)
+        wording->consequence = SAY("An element count is read from before the block, that many %s destructors run, and "
+                                   "a wrong address is released.",
+                                   type);
+    else
+        wording->consequence =
+            "This is undefined behaviour. Common allocators survive it; sized, replaced and checking ones do not.";
+    wording->severity = has_count ? SEVERITY_ERROR : SEVERITY_WARNING;
+    wording_set_release_step(wording, release);
+    wording->repair_site = release->site;
+    if (release_has(release, RELEASE_BY_OWNER)) {
+        wording->remedy = was_array ? SAY("Give the owner the array type, %s[].", type)
+                                    : SAY("Give the owner the type %s, not an array of it.", type);
+        wording->repair = (Repair){.kind = was_array ? REPAIR_OWNER_ARRAY : REPAIR_NONE, .text = type};
+    } else {
+        wording->remedy = SAY("Release it with %s.", right ? right : was_array ? "delete[]" : "delete");
+        wording->repair = (Repair){.kind = is_expression && object ? REPAIR_RELEASE : REPAIR_NONE,
+                                   .text = was_array ? "delete[]" : "delete"};
+    }
+}
 
 const Rule rule_array_mismatch = {
     .id = "array-mismatch",
@@ -32,4 +90,6 @@ const Rule rule_array_mismatch = {
     .cwe = (const char *const[]){"762", NULL},
     .cert = (const char *const[]){"MEM51-CPP", NULL},
     .usual_severity = SEVERITY_ERROR,
+    .is_broken_by = is_broken_by,
+    .describe = describe,
 };

@@ -1,5 +1,17 @@
 /* An object's destructor runs twice. */
-#include "rules/rule.h"
+#include "rules/wording.h"
+
+static void describe(const Fault *fault, Wording *wording) {
+    const char *type = fault->type->ir->name;
+    const char *again = fault->cause == CAUSE_SCOPE_ENDS ? "at the end of its scope or owner"
+                        : fault->cause == CAUSE_RELEASED ? "by delete"
+                                                         : "by hand";
+    wording->message = SAY("%s is destroyed, then destroyed again %s", type, again);
+    wording->consequence = SAY("The destructor of %s runs twice, and releases what it owns twice.", type);
+    wording->remedy = "Remove the explicit destructor call, or construct a new object there before the second one.";
+    wording->earlier_step = "destroyed here";
+    wording->end_step = SAY("destroyed again %s", again);
+}
 
 const Rule rule_double_destroy = {
     .id = "double-destroy",
@@ -33,4 +45,5 @@ const Rule rule_double_destroy = {
     .cwe = (const char *const[]){"675", NULL},
     .cert = (const char *const[]){"EXP54-CPP", NULL},
     .usual_severity = SEVERITY_ERROR,
+    .describe = describe,
 };

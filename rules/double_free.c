@@ -1,5 +1,17 @@
 /* A block is released twice. */
-#include "rules/rule.h"
+#include "rules/wording.h"
+
+static void describe(const Fault *fault, Wording *wording) {
+    const Storage *storage = fault->pointee->storage;
+    wording->message = SAY("%s is released twice", storage ? wording_storage(wording->arena, storage) : "a block");
+    wording->consequence = "The second release aborts, or corrupts the heap, or takes the block from its next owner.";
+    wording->remedy = "Give the block one owner, and set the pointer to null when it is released.";
+    wording->earlier_step =
+        SAY("%s %s", release_has(fault->earlier_release, RELEASE_BY_OWNER) ? "released by" : "released with",
+            fault->earlier_release->name);
+    wording->end_step = SAY("released again %s %s", release_has(fault->release, RELEASE_BY_OWNER) ? "by" : "with",
+                            fault->release->name);
+}
 
 const Rule rule_double_free = {
     .id = "double-free",
@@ -44,4 +56,5 @@ const Rule rule_double_free = {
     .cwe = (const char *const[]){"415", NULL},
     .cert = (const char *const[]){"MEM30-C", "MEM51-CPP", NULL},
     .usual_severity = SEVERITY_ERROR,
+    .describe = describe,
 };

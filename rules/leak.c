@@ -1,5 +1,23 @@
 /* The last pointer to a block is lost before the block is released. */
-#include "rules/rule.h"
+#include "rules/wording.h"
+
+static void describe(const Fault *fault, Wording *wording) {
+    const char *right = wording_right_release(fault->pointee);
+    const char *block = SAY("memory from %s", wording_allocator(fault->pointee));
+    wording->consequence = "The last pointer to the block is lost, so the program grows each time that this runs.";
+    wording->remedy = right ? SAY("Release it with %s on every path, or give it to an owner.", right)
+                            : "Release it on every path, or give it to an owner.";
+    wording->end_step =
+        fault->cause == CAUSE_EXCEPTION ? "an exception leaves with no pointer to it" : "returns with no pointer to it";
+    wording->message =
+        SAY("%s is %s", block,
+            fault->cause == CAUSE_EXCEPTION ? "lost when an exception is thrown" : "lost without being released");
+    if (fault->cause == CAUSE_FAILED_REALLOCATION) {
+        wording->message = SAY("%s is lost when its reallocation fails", block);
+        wording->remedy = "Keep the old pointer until the reallocation has succeeded.";
+        wording->earlier_step = "the reallocation fails, and keeps the old block";
+    }
+}
 
 const Rule rule_leak = {
     .id = "leak",
@@ -33,4 +51,5 @@ const Rule rule_leak = {
     .cwe = (const char *const[]){"401", NULL},
     .cert = (const char *const[]){"MEM31-C", NULL},
     .usual_severity = SEVERITY_WARNING,
+    .describe = describe,
 };

@@ -1,5 +1,28 @@
 /* A replacement operator new or operator delete breaks the standard's contract. */
-#include "rules/rule.h"
+#include "rules/wording.h"
+
+static void describe(const Fault *fault, Wording *wording) {
+    const char *name = fault->function->ir->name;
+    if (fault->cause == CAUSE_INLINE) {
+        wording->severity = SEVERITY_WARNING;
+        wording->message = SAY("the replacement %s is declared inline", name);
+        wording->consequence =
+            "Files that do not see it use the library's operator, so blocks cross between two allocators.";
+        wording->remedy = "Define it once, in a source file, without inline.";
+        wording->end_step = "declared inline";
+        return;
+    }
+    wording->message =
+        fault->cause == CAUSE_RETURNS_NULL
+            ? SAY("%s can return null, but is not noexcept", name)
+            : SAY("%s returns the result of %s unchecked, but is not noexcept", name, fault->pointee->storage->name);
+    wording->severity = fault->cause == CAUSE_RETURNS_NULL ? SEVERITY_ERROR : SEVERITY_WARNING;
+    wording->consequence =
+        "New expressions do not test the result of a throwing operator, so the constructor runs on a null pointer.";
+    wording->remedy = "Throw std::bad_alloc when there is no memory, or declare the operator noexcept.";
+    wording->declaration_step = SAY("%s promises a block or an exception", name);
+    wording->end_step = fault->cause == CAUSE_RETURNS_NULL ? "returns null" : "returns null if the allocation failed";
+}
 
 const Rule rule_operator_contract = {
     .id = "operator-contract",
@@ -43,4 +66,5 @@ const Rule rule_operator_contract = {
     .cwe = (const char *const[]){"758", NULL},
     .cert = (const char *const[]){"MEM55-CPP", NULL},
     .usual_severity = SEVERITY_WARNING,
+    .describe = describe,
 };

@@ -1,5 +1,37 @@
 /* An operator new lacks the operator delete that would release its blocks. */
-#include "rules/rule.h"
+#include "rules/wording.h"
+
+static bool is_broken_by(const Encounter *encounter) {
+    const Object *object = encounter_object(encounter);
+    const Release *release = encounter->release;
+    return object && object->allocator && object->allocator->ir->owner && !object_has(object, OBJECT_PLACED) &&
+           release_has(release, RELEASE_EXPRESSION) && !release_has(release, RELEASE_GLOBAL_SCOPE) &&
+           !(object_has(object, OBJECT_ARRAY) ? object->type->ir->operator_delete_array
+                                              : object->type->ir->operator_delete) &&
+           object_has(object, OBJECT_ARRAY) == release_has(release, RELEASE_ARRAY) &&
+           encounter_crosses_families(encounter);
+}
+
+static void describe(const Fault *fault, Wording *wording) {
+    const Object *object = fault->pointee ? fault->pointee->object : NULL;
+    const char *name = object ? object->allocator->ir->name : fault->function->ir->name;
+    wording->message = SAY("%s has no matching operator delete", name);
+    wording->declaration_step = SAY("%s is defined here", name);
+    if (fault->cause == CAUSE_CONSTRUCTOR_THROWS && object) {
+        wording->severity = SEVERITY_WARNING;
+        wording->consequence =
+            SAY("When the constructor of %s throws, nothing releases the block.", object->type->ir->name);
+        wording->remedy = "Add an operator delete with the same extra parameters.";
+        wording->end_step = "the constructor can throw";
+        return;
+    }
+    wording->severity = SEVERITY_ERROR;
+    wording->consequence =
+        "Delete expressions call the library's operator delete, which gets a block that it did not make.";
+    wording->remedy = "Define the matching operator delete beside it.";
+    if (fault->release)
+        wording_set_release_step(wording, fault->release);
+}
 
 const Rule rule_operator_pair = {
     .id = "operator-pair",
@@ -44,4 +76,6 @@ const Rule rule_operator_pair = {
     .cwe = (const char *const[]){"762", NULL},
     .cert = (const char *const[]){"DCL54-CPP", NULL},
     .usual_severity = SEVERITY_WARNING,
+    .is_broken_by = is_broken_by,
+    .describe = describe,
 };

@@ -41,7 +41,7 @@ void arena_reset(Arena *arena) {
     arena->used = 0;
 }
 
-static void *take(Arena *arena, size_t size) {
+void *arena_reserve(Arena *arena, size_t size) {
     size = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
     if (!arena->newest || arena->newest->size - arena->used < size) {
         size_t usual = arena->newest ? MIN(arena->newest->size * 2, (size_t)LARGEST_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
@@ -57,11 +57,11 @@ static void *take(Arena *arena, size_t size) {
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
-    return memset(take(arena, size), 0, size);
+    return memset(arena_reserve(arena, size), 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = take(arena, size);
+    void *copy = arena_reserve(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 

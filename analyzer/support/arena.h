@@ -13,6 +13,8 @@ void arena_reset(Arena *arena);
 
 /* Zeroed, and aligned for any pointer or 64-bit integer. */
 void *arena_alloc(Arena *arena, size_t size);
+/* The same, not zeroed. */
+void *arena_reserve(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_strdup(Arena *arena, const char *text);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,163 @@
+#include "engine/cells/releases.h"
+
+typedef struct {
+    Cells *cells;
+    Origins *origins;
+    const Facts *facts;
+    Faults *faults;
+} Judge;
+
+typedef enum {
+    MEETS_NEVER,   /* a tag keeps them apart, or the pointer is no data */
+    MEETS_FOREIGN, /* an object of another type, which the cell holds at other times */
+    MEETS_FITTING,
+    MEETS_MISFITTING,
+} MeetingKind;
+
+typedef struct {
+    MeetingKind kind;
+    const Rule *rule;
+    const Pointee *pointee;
+    bool is_tagged; /* a tag says that this very pointer comes here */
+} Meeting;
+
+static bool is_foreign(const Origin *origin, const Release *release) {
+    const Object *object = origin->pointee->object;
+    const Type *own = object ? object->type : origin->pointee->storage->type;
+    if (!release->type || !own || type_is_vague(own) || type_is_vague(release->type) ||
+        type_is(release->type, IR_TYPE_VOID))
+        return false;
+    bool involves_class = type_is(own, IR_TYPE_RECORD) || type_is(release->type, IR_TYPE_RECORD);
+    const Object *storage_object = origin->pointee->storage->object;
+    return !type_derives_from(type_innermost(own), release->type, NULL) &&
+           (involves_class || (origin->flags & FLOW_UNTYPED)) &&
+           !(storage_object && storage_object->type == release->type);
+}
+
+static Meeting meet(const Judge *judge, const Origin *origin, const Sink *sink) {
+    Agreement agreement = tags_compare(judge->cells, origin->tags, sink->requires);
+    if (!origin->pointee->storage || agreement == TAGS_DISAGREE)
+        return (Meeting){MEETS_NEVER, NULL, NULL, false};
+    if ((origin->flags & FLOW_SHIFTED) || origin->pointee->offset_kind == OFFSET_UNKNOWN)
+        return (Meeting){MEETS_FITTING, NULL, origin->pointee, false};
+    Pointee moved = *origin->pointee;
+    moved.offset += moved.offset_kind == OFFSET_EXACT ? sink->offset : 0;
+    moved.offset_kind = moved.offset_kind != OFFSET_EXACT && sink->offset ? OFFSET_UNKNOWN : moved.offset_kind;
+    const Pointee *pointee = sink->offset ? facts_pointee(judge->facts, moved) : origin->pointee;
+    const Rule *rule = faults_judge(judge->cells->program, pointee, sink->release);
+    MeetingKind kind = is_foreign(origin, sink->release) ? MEETS_FOREIGN : rule ? MEETS_MISFITTING : MEETS_FITTING;
+    return (Meeting){kind, rule, pointee, agreement == TAGS_AGREE};
+}
+
+static bool share_a_tag(const Tags *a, const Tags *b) {
+    for (uint64_t i = 0; a && b && i < a->count * b->count; i++)
+        if (a->tags[i / b->count].cell == b->tags[i % b->count].cell)
+            return true;
+    return false;
+}
+
+/* How a pointer fares at the other releases of its cell. */
+typedef struct {
+    bool fits;
+    bool fits_sibling; /* one that the same flag or tag chooses instead */
+} Alternatives;
+
+static Alternatives find_alternatives(const Judge *judge, const Origin *origin, const Sink *sink) {
+    Alternatives found = {false, false};
+    for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item; item = item->next) {
+        const Sink *other = item->data;
+        /* A delete expression on a class with its own operator is half of a release. */
+        if (other->release->site == sink->release->site || meet(judge, origin, other).kind != MEETS_FITTING)
+            continue;
+        found.fits = true;
+        bool are_both_flagged = (sink->flags & other->flags & FLOW_FLAGGED) != 0;
+        found.fits_sibling |=
+            are_both_flagged && (share_a_tag(sink->requires, other->requires) || other->function == sink->function);
+    }
+    return found;
+}
+
+static bool is_released_elsewhere(const Judge *judge, const Origin *origin) {
+    return faults_site_fits(judge->faults, pointee_site(origin->pointee));
+}
+
+/* Stack, static and literal memory, and pointers into a block, are lent to fields all the time. */
+static bool is_borrowed_pointer_released(const Origin *origin, const Sink *sink, Meeting meeting, bool sink_fits) {
+    if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_UNTYPED | FLOW_CHOSEN)))
+        return false;
+    if (meeting.is_tagged && origin->from == NULL)
+        return true;
+    if (sink->flags & FLOW_GUARDED)
+        return false;
+    if (origin->flags & FLOW_SHARED)
+        return (origin->flags & (FLOW_INVARIANT | FLOW_GUARDED)) == FLOW_INVARIANT && (!origin->from || !sink_fits);
+    return !sink_fits || !(origin->flags & FLOW_GUARDED);
+}
+
+static bool is_finding(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting, bool sink_fits) {
+    const Pointee *pointee = meeting.pointee;
+    if (pointee->storage->kind != STORAGE_HEAP || meeting.rule == &rule_offset_free)
+        return is_borrowed_pointer_released(origin, sink, meeting, sink_fits) &&
+               !(meeting.rule == &rule_offset_free && sink_fits);
+    bool is_guarded = (sink->flags & FLOW_GUARDED) && !meeting.is_tagged;
+    bool is_elsewhere = is_released_elsewhere(judge, origin);
+    bool is_type_known = sink->release->type && pointee->object && meeting.kind != MEETS_FOREIGN &&
+                         !type_is(sink->release->type, IR_TYPE_VOID);
+    if (meeting.kind == MEETS_FOREIGN)
+        return !sink_fits && !is_elsewhere && !is_guarded && !(origin->flags & (FLOW_WEAK | FLOW_CHOSEN));
+    if ((origin->flags & (FLOW_WEAK | FLOW_CHOSEN)) ||
+        ((origin->flags & FLOW_UNTYPED) && !is_type_known && !meeting.is_tagged))
+        return !is_elsewhere &&
+               (!sink_fits || (!is_guarded && is_type_known && !(origin->flags & (FLOW_WEAK | FLOW_UNTYPED))));
+    Alternatives alternatives = find_alternatives(judge, origin, sink);
+    if (!sink_fits) {
+        /* A flag may say that the cell only borrows a block which its owner releases elsewhere. */
+        bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) && is_elsewhere && !alternatives.fits;
+        return !is_guarded || !(alternatives.fits_sibling || may_be_borrowed);
+    }
+    if (meeting.is_tagged)
+        return true;
+    bool is_always_stored =
+        !(origin->flags & FLOW_GUARDED) && ((origin->flags & FLOW_INVARIANT) || !(origin->flags & FLOW_SHARED));
+    return !is_guarded && !alternatives.fits && (!is_elsewhere || is_always_stored);
+}
+
+const Trail *origin_travels(const Facts *facts, const Origin *origin) {
+    const Trail *travels = NULL;
+    for (; origin; origin = origin->from)
+        travels = trail_join(facts, travels, origin->travels);
+    return travels;
+}
+
+static bool note_fits(const Judge *judge, const Sink *sink) {
+    bool fits = false;
+    for (const Origin *origin = origins_in(judge->origins, sink->cell); origin; origin = origin->next) {
+        Meeting meeting = meet(judge, origin, sink);
+        if (meeting.kind != MEETS_FITTING)
+            continue;
+        fits = true;
+        if (!(origin->flags & FLOW_SHIFTED))
+            faults_note_fit(judge->faults, origin->pointee, sink->release);
+    }
+    return fits;
+}
+
+void releases_judge(Cells *cells, Origins *origins, const Facts *facts, Faults *faults) {
+    const Judge judge = {cells, origins, facts, faults};
+    g_autofree bool *fits = g_new(bool, cells->sinks->len + 1);
+    for (guint i = 0; i < cells->sinks->len; i++)
+        fits[i] = note_fits(&judge, cells->sinks->pdata[i]);
+    for (guint i = 0; i < cells->sinks->len; i++) {
+        const Sink *sink = cells->sinks->pdata[i];
+        for (const Origin *origin = origins_in(origins, sink->cell); origin; origin = origin->next) {
+            Meeting meeting = meet(&judge, origin, sink);
+            if (meeting.rule && is_finding(&judge, origin, sink, meeting, fits[i]))
+                faults_add(faults, (Fault){.rule = meeting.rule,
+                                           .pointee = meeting.pointee,
+                                           .release = sink->release,
+                                           .end = sink->release->site,
+                                           .travels = origin_travels(facts, origin),
+                                           .calls = sink->calls});
+        }
+    }
+}

@@ -1,0 +1,254 @@
+#include "engine/walk/apply.h"
+
+#include "engine/walk/conditions.h"
+#include "engine/walk/effects.h"
+#include "engine/walk/join.h"
+#include "engine/walk/lifetime.h"
+#include "engine/walk/memory.h"
+#include "engine/walk/tags.h"
+
+enum { MOST_OUTCOMES = 32 };
+
+static Value translate_test(const Translation *translation, Term *test) {
+    return translate_value(translation, value_of(test));
+}
+
+static bool contradicts(Answer answer, bool truth) {
+    return answer != ANSWER_UNKNOWN && (answer == ANSWER_YES) != truth;
+}
+
+/* Keeps the conditions that the path leaves open; gives false if it rules one out. */
+static bool translate_conditions(const Translation *translation, const State *state, const Effect *from, Effect *to) {
+    Walk *walk = translation->walk;
+    to->guards =
+        (from->guards & GUARD_HIDDEN) | ((from->guards & (GUARD_MURKY | GUARD_MURKY_TO_CALLERS)) ? GUARD_MURKY : 0);
+    for (uint32_t i = 0; i < from->condition_count; i++) {
+        Value test = translate_test(translation, from->conditions[i].test);
+        Answer answer = condition_decide(walk, state, test);
+        if (contradicts(answer, from->conditions[i].truth))
+            return false;
+        if (answer != ANSWER_UNKNOWN)
+            continue;
+        Condition open = condition_of(walk, test, from->conditions[i].truth);
+        if (term_is_in(open.test->key.left, STORAGE_HEAP) || test_is_null_test(open.test, value_root(to->value)))
+            continue;
+        open.is_guard = from->conditions[i].is_guard;
+        to->guards |= open.is_guard && (open.test->traits & TRAIT_MURKY) ? GUARD_MURKY : 0;
+        to->conditions[to->condition_count++] = open;
+    }
+    to->guards |= walk->path_count > 1 && effect_is_guarded(to) ? GUARD_CONTESTED : 0;
+    return true;
+}
+
+static void replay_effect(const Translation *translation, State *state, const Effect *from) {
+    Effect effect = {.kind = from->kind,
+                     .type = from->type,
+                     .is_replayed = true,
+                     .value = translate_value(translation, from->value)};
+    if (!effect.value.term ||
+        (from->kind == EFFECT_FLOW && !value_is_pointer(effect.value) &&
+         !term_has_hint(effect.value.term, HINT_WIDE)) ||
+        !translate_conditions(translation, state, from, &effect))
+        return;
+    effect.target = translate_value(translation, from->target);
+    effect.release = translate_release(translation, from->release);
+    effect.object = translate_object(translation, from->object);
+    if (from->kind == EFFECT_FLOW)
+        effect.value = translate_travelled(translation, from->value, false);
+    else if (from->kind == EFFECT_RELEASE)
+        effect.calls =
+            translate_calls(translation, from->calls, translation->call->for_delete ? NULL : from->release->site);
+    else if (from->kind == EFFECT_PLACE)
+        effect.calls = translate_calls(translation, from->calls, from->object->site);
+    if (from->kind == EFFECT_PLACE && effect.value.travels && effect.value.travels->kind == STEP_CARVED)
+        return;
+    effect_happen(translation->walk, state, &effect);
+}
+
+static bool allows(const Translation *translation, const State *state, const State *outcome) {
+    for (uint32_t i = 0; i < outcome->count; i++) {
+        const Entry *entry = &outcome->entries[i];
+        if (entry_kind(entry) == ENTRY_FACT &&
+            contradicts(condition_decide(translation->walk, state, translate_test(translation, entry->term)),
+                        entry->fact.truth))
+            return false;
+    }
+    return true;
+}
+
+/* One outcome being applied. */
+typedef struct {
+    const Translation *translation;
+    Walk *walk;
+    State *state;
+    /* Doubt comes from choices that could not be made, and this caller has made them all. */
+    bool is_only_one;
+} Application;
+
+static void apply_fact(const Application *to, const Entry *entry) {
+    Value test = translate_test(to->translation, entry->term);
+    if (condition_decide(to->walk, to->state, test) == ANSWER_UNKNOWN)
+        condition_assume(to->walk, to->state, condition_of(to->walk, test, entry->fact.truth), (Fact){0});
+}
+
+static void apply_status(const Application *to, const Entry *entry) {
+    Value value = translate_value(to->translation, value_of(entry->term));
+    uint32_t flags = entry->status.flags;
+    if (term_is_in(entry->term, STORAGE_HEAP)) {
+        Status *status = &state_entry(to->walk->arena, to->state, ENTRY_STATUS, value.term, 0)->status;
+        status->travels =
+            translate_travelled(to->translation, (Value){.term = entry->term, .travels = entry->status.travels}, false)
+                .travels;
+    }
+    if (flags & STATUS_ESCAPED)
+        memory_escape(to->walk, to->state, value);
+    Term *root = value_root(value);
+    if (!root || term_is(root, TERM_FUNCTION))
+        return;
+    if (flags & STATUS_COPIED)
+        life_copy_bytes(to->walk, to->state, value);
+    if (flags & STATUS_SPOILED)
+        life_spoil(to->walk, to->state, root);
+    bool is_doubt_lasting = !to->is_only_one || (flags & STATUS_ESCAPED) || term_is_in(entry->term, STORAGE_HEAP);
+    if ((flags & STATUS_DOUBTFUL) && !(flags & STATUS_RELEASED) && is_doubt_lasting)
+        state_flag(to->walk->arena, to->state, root, STATUS_DOUBTFUL);
+    if ((flags & STATUS_SURVIVED) && !(flags & STATUS_RELEASED) && term_is_in(root, STORAGE_HEAP)) {
+        Status *status = &state_entry(to->walk->arena, to->state, ENTRY_STATUS, root, 0)->status;
+        status->flags |= STATUS_SURVIVED;
+        status->release = translate_release(to->translation, entry->status.release);
+    }
+}
+
+static void apply_release(const Application *to, const Entry *entry) {
+    const Translation *translation = to->translation;
+    if ((entry->status.flags & (STATUS_RELEASED | STATUS_SPOILED)) != STATUS_RELEASED)
+        return;
+    Status status = entry->status;
+    status.flags &= STATUS_PROMISED | (to->is_only_one ? 0 : STATUS_DOUBTFUL);
+    status.calls =
+        translate_calls(translation, status.calls, translation->call->for_delete ? NULL : status.release->site);
+    status.release = translate_release(translation, status.release);
+    status.heir = status.heir ? translate_test(translation, status.heir).term : NULL;
+    life_release(to->walk, to->state,
+                 translate_value(translation, (Value){.term = entry->term, .offset = status.offset}), status);
+}
+
+static void apply_unknown_write(const Application *to, const Entry *entry) {
+    Fill fill = entry->fill;
+    bool is_whole = entry->offset == FILL_ALL_OFFSET;
+    Value address =
+        translate_value(to->translation, (Value){.term = entry->term, .offset = is_whole ? 0 : entry->offset});
+    if (entry_kind(entry) == ENTRY_SMUDGE) {
+        address.place = entry->offset ? (CellId)entry->offset : address.place;
+        memory_smudge(to->walk, to->state, address);
+        return;
+    }
+    /* All of what the callee was given may be just one member of what the caller has. */
+    const Cell *member = walk_cell(to->walk, address.place);
+    if (is_whole && member->kind == CELL_FIELD && member->type->ir->size > 0)
+        fill.size = member->type->ir->size;
+    fill.epoch = fill.epoch ? walk_instance(to->walk, fill.epoch) : 0;
+    memory_fill(to->walk, to->state, address, fill);
+}
+
+static void apply_store(const Application *to, const Entry *entry) {
+    memory_store(to->walk, to->state, translate_value(to->translation, entry_address(entry)),
+                 translate_travelled(to->translation, entry->memory.value, false), entry->memory.size);
+}
+
+static void apply_life(const Application *to, const Entry *entry) {
+    const Translation *translation = to->translation;
+    Value address = translate_value(translation, entry_address(entry));
+    if (!address.term)
+        return;
+    const Life *life = &entry->life;
+    uint32_t doubt = life->flags & LIFE_DOUBTFUL;
+    const Life destruction = {.type = life->type,
+                              .destroyed_at = life->destroyed_at ? life->destroyed_at : translation->site,
+                              .calls = translate_calls(translation, life->calls, life->destroyed_at),
+                              .flags = doubt};
+    DestroyKind kind = (life->flags & LIFE_IMPLICIT) ? DESTROY_BY_DELETE : DESTROY_EXPLICIT;
+    bool began_destroyed = life->flags & LIFE_BEGAN_DESTROYED;
+    if (began_destroyed && !life_destroy(to->walk, to->state, address, destruction, kind))
+        return;
+    if (life->object && !(began_destroyed && (life->flags & LIFE_DESTROYED))) {
+        Object object = *translate_object(translation, life->object);
+        object.flags |= address.travels && address.travels->kind == STEP_CARVED ? OBJECT_IN_ARENA : 0;
+        life_construct(to->walk, to->state, address, facts_object(&to->walk->engine->facts, object),
+                       translate_calls(translation, life->calls, life->object->site));
+        state_find(to->state, ENTRY_LIFE, address.term, address.offset)->life.flags |=
+            doubt | (life->flags & LIFE_DECLARED);
+    }
+    if (!began_destroyed && (life->flags & LIFE_DESTROYED))
+        life_destroy(to->walk, to->state, address, destruction, kind);
+}
+
+static void apply_each(const Application *to, const State *outcome, EntryKind kind,
+                       void (*apply)(const Application *, const Entry *)) {
+    for (uint32_t i = 0; i < outcome->count; i++)
+        if (entry_kind(&outcome->entries[i]) == kind)
+            apply(to, &outcome->entries[i]);
+}
+
+static void apply_outcome(const Application *to, const State *outcome) {
+    Walk *walk = to->walk;
+    uint32_t flags = to->translation->summary->flags;
+    walk->has_reported_double = false;
+    walk->work += outcome->count;
+    apply_each(to, outcome, ENTRY_STATUS, apply_status);
+    if (flags & SUMMARY_RUNS_UNKNOWN_CODE)
+        memory_run_unknown_code(walk, to->state);
+    if (flags & SUMMARY_DESTROYS_UNKNOWN)
+        life_doubt_objects(walk, to->state, NULL);
+    apply_each(to, outcome, ENTRY_FILL, apply_unknown_write);
+    apply_each(to, outcome, ENTRY_SMUDGE, apply_unknown_write);
+    apply_each(to, outcome, ENTRY_MEMORY, apply_store);
+    apply_each(to, outcome, ENTRY_LIFE, apply_life);
+    apply_each(to, outcome, ENTRY_STATUS, apply_release);
+    apply_each(to, outcome, ENTRY_FACT, apply_fact);
+    to->state->is_out_of_memory |= outcome->is_out_of_memory;
+    *state_result(to->state) = translate_travelled(to->translation, outcome->registers[0], true);
+}
+
+/* A caller that gets the same result from two outcomes cannot tell them apart, and may know that one cannot happen. */
+static void doubt_lookalikes(const States *returned, uint32_t first) {
+    for (uint32_t i = first; i < returned->count; i++)
+        for (uint32_t k = first; k < returned->count; k++)
+            if (i != k && value_same(*state_result(returned->states[i]), *state_result(returned->states[k])))
+                join_doubt_differences(returned->states[i], returned->states[k], NULL);
+}
+
+bool apply_summary(const Translation *translation, State *state, Paths *paths) {
+    Walk *walk = translation->walk;
+    const Summary *summary = translation->summary;
+    uint32_t seed_count = walk->seeds->len;
+    for (uint32_t i = 0; i < summary->effect_count; i++)
+        replay_effect(translation, state, &summary->effects[i]);
+    if (translation->call->is_promise) {
+        paths_return(walk, paths, state, value_constant(0));
+        return true;
+    }
+    uint32_t allowed[MOST_OUTCOMES], count = 0;
+    for (uint32_t i = 0; i < summary->outcome_count && count < MOST_OUTCOMES; i++)
+        if (allows(translation, state, &summary->outcomes[i]))
+            allowed[count++] = i;
+    if ((count == 0 || allowed[0] >= summary->return_count) && (summary->flags & SUMMARY_IS_PARTIAL))
+        return false;
+    uint32_t first = paths->returned.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const State *outcome = &summary->outcomes[allowed[i]];
+        const Application to = {translation, walk, i + 1 < count ? state_copy(walk->arena, state) : state, count == 1};
+        apply_outcome(&to, outcome);
+        if (walk->seeds->len > seed_count)
+            tags_observe(walk, to.state);
+        bool throws = allowed[i] >= summary->return_count;
+        if (throws) {
+            to.state->thrown = outcome->thrown;
+            to.state->thrown_at = translation->site;
+            to.state->thrown_depth = outcome->thrown_depth + !translation->callee->is_model;
+        }
+        states_add(walk->arena, throws ? &paths->thrown : &paths->returned, to.state);
+    }
+    doubt_lookalikes(&paths->returned, first);
+    return true;
+}

@@ -1,0 +1,9 @@
+/* A path leaves the function, and becomes one of its outcomes. */
+#pragma once
+
+#include "engine/walk/walk.h"
+
+void exit_by_return(Walk *walk, State *state, Value result);
+void exit_by_exception(Walk *walk, State *state);
+/* The checks on a function that need no path. */
+void exits_check_declaration(Walk *walk);

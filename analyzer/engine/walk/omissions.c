@@ -1,0 +1,125 @@
+#include "engine/walk/omissions.h"
+
+#include "engine/walk/collect.h"
+#include "engine/walk/conditions.h"
+#include "engine/walk/effects.h"
+
+/* An exception from further down is seldom one that the author has in mind, or that can happen here. */
+enum { DEEPEST_THROW = 2 };
+
+typedef struct {
+    Fault fault;
+    const Term *root;
+    bool is_doubtful;
+} Omission;
+
+static void add_omission(Walk *walk, Omission omission) {
+    if (!walk->omissions)
+        walk->omissions = g_array_new(FALSE, FALSE, sizeof(Omission));
+    omission.fault.entry = walk->function;
+    g_array_append_val(walk->omissions, omission);
+}
+
+void omissions_check_object(Walk *walk, State *state, const Entry *life, Fault ending) {
+    const Object *object = life->life.object;
+    Term *root = life->term->root;
+    bool is_reused = ending.cause == CAUSE_REUSED;
+    if (!object || (object->flags & (OBJECT_PLACED | OBJECT_IN_ARENA)) != OBJECT_PLACED || !object->site ||
+        (life->life.flags & (LIFE_DESTROYED | (is_reused ? 0 : LIFE_DECLARED))) || state->is_speculative ||
+        !type_destructor_matters(object->type) || !(term_is(root, TERM_STORAGE) || root->is_outer))
+        return;
+    ending.rule = &rule_placement_no_destructor;
+    ending.pointee = term_is(root, TERM_STORAGE) ? pointee_of(walk, state, entry_address(life), object)
+                                                 : facts_pointee(&walk->engine->facts, (Pointee){.object = object});
+    ending.earlier_calls = life->life.calls;
+    bool is_exposed =
+        (state_status(state, root) & STATUS_ESCAPED) || (root->is_outer && (walk->flags & SUMMARY_RUNS_UNKNOWN_CODE));
+    ending.proviso = is_exposed ? PROVISO_NEVER_DESTROYED : PROVISO_NONE;
+    add_omission(walk, (Omission){ending, root, (life->life.flags & LIFE_DOUBTFUL) != 0});
+}
+
+void omissions_check_objects(Walk *walk, State *state, const Term *root, Fault ending) {
+    Span span = state_span(state, ENTRY_LIFE, root);
+    for (uint32_t i = span.end; i-- > span.begin;) {
+        Entry *life = &state->entries[i];
+        omissions_check_object(walk, state, life, ending);
+        if (!(life->life.flags & LIFE_DESTROYED))
+            state_remove(state, life);
+    }
+}
+
+static bool is_lost(const Walk *walk, const State *state, const Term *root) {
+    return term_is_in(root, STORAGE_HEAP) && !collect_is_marked(walk, root) &&
+           state_find(state, ENTRY_STATUS, root, 0) &&
+           !(state_status(state, root) & (STATUS_RELEASED | STATUS_ESCAPED | STATUS_SPOILED)) &&
+           !condition_is_null(state, root);
+}
+
+/* A block that is lost only because its owner is, is not a second finding. In a cycle, the oldest is the owner. */
+static bool has_lost_owner(const Walk *walk, const State *state, const Term *block, int depth) {
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Entry *entry = &state->entries[i];
+        const Term *holder = entry->term->root;
+        if (entry_kind(entry) != ENTRY_MEMORY || value_root(entry->memory.value) != block || holder == block)
+            continue;
+        if (term_is_in(holder, STORAGE_CONTAINER)
+                ? depth < 2 && has_lost_owner(walk, state, holder, depth + 1)
+                : is_lost(walk, state, holder) &&
+                      (holder->id < block->id || depth > 0 || !has_lost_owner(walk, state, holder, 1)))
+            return true;
+    }
+    return false;
+}
+
+static void check_block(Walk *walk, State *state, const Entry *status, bool is_throwing) {
+    Term *block = status->term;
+    block->is_ever_kept |= collect_is_marked(walk, block);
+    if (!is_lost(walk, state, block) || term_storage(block)->family->may_be_adopted)
+        return;
+    bool has_survived = status->status.flags & STATUS_SURVIVED;
+    const Pointee *pointee =
+        pointee_of(walk, state, value_moved(value_of(block), term_storage(block)->header_size), NULL);
+    /* A program that gives up for want of memory is about to end anyway. */
+    bool gives_up = state->is_out_of_memory && !has_survived && strcmp(walk->function->ir->name, "main") == 0;
+    if (gives_up ||
+        (pointee->object && (type_is_self_owned(pointee->object->type) || type_is_vague(pointee->object->type))) ||
+        has_lost_owner(walk, state, block, 0))
+        return;
+    const Fault fault = {.rule = &rule_leak,
+                         .pointee = pointee,
+                         .end = is_throwing ? state->thrown_at : walk_site(walk),
+                         .earlier = has_survived ? status->status.release->site : NULL,
+                         .travels = has_survived ? NULL : status->status.travels,
+                         .cause = has_survived  ? CAUSE_FAILED_REALLOCATION
+                                  : is_throwing ? CAUSE_EXCEPTION
+                                                : CAUSE_NONE};
+    add_omission(walk, (Omission){fault, block, (status->status.flags & STATUS_DOUBTFUL) != 0});
+}
+
+void omissions_check_exit(Walk *walk, State *state, bool is_throwing) {
+    bool is_unlikely = is_throwing && (!state->thrown_at || state->thrown_depth > DEEPEST_THROW ||
+                                       strcmp(walk->function->ir->name, "main") == 0);
+    if (is_unlikely || state->is_speculative || (walk->function->ir->flags & IR_FUNCTION_PATTERN))
+        return;
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Entry *entry = &state->entries[i];
+        if (entry_kind(entry) == ENTRY_STATUS)
+            check_block(walk, state, entry, is_throwing);
+        else if (entry_kind(entry) == ENTRY_LIFE && term_is_in(entry->term->root, STORAGE_STACK))
+            omissions_check_object(
+                walk, state, entry,
+                (Fault){.cause = CAUSE_SCOPE_ENDS, .end = is_throwing ? state->thrown_at : walk_site(walk)});
+    }
+}
+
+void omissions_finish(Walk *walk) {
+    g_autoptr(GArray) omissions = g_steal_pointer(&walk->omissions);
+    for (guint i = 0; omissions && i < omissions->len; i++) {
+        const Omission *omission = &g_array_index(omissions, Omission, i);
+        bool is_ever_taken = omission->fault.rule == &rule_leak
+                                 ? omission->root->is_ever_kept
+                                 : omission->root->is_ever_destroyed || (walk->flags & SUMMARY_DESTROYS_UNKNOWN);
+        if (!omission->is_doubtful || !is_ever_taken)
+            faults_add(walk->engine->faults, omission->fault);
+    }
+}
