@@ -25,7 +25,8 @@ Analysis *analysis_open(const AnalysisOptions *options, GError **error) {
         return NULL;
     analysis->options = *options;
     analysis->options.directory = project->directory;
-    if (!(analysis->indexer = indexer_new(&analysis->options, project, error)))
+    analysis->indexer = indexer_new(&analysis->options, project, error);
+    if (!analysis->indexer)
         return NULL;
     analysis->listed = indexer_make_units(project);
     analysis->borrowed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)indexer_free_unit);

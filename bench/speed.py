@@ -128,8 +128,8 @@ class Subject:
 
     def compare_with_plain_parse(self) -> None:
         fast, plain = (
-            subprocess.run(self.command("--format=json", *how), cwd=self.project.source, capture_output=True).stdout
-            for how in ([], ["--plain-parse"])
+            subprocess.run(self.command("--format=json", how), cwd=self.project.source, capture_output=True).stdout
+            for how in ("--quiet", "--plain-parse")
         )
         if fast != plain or not json.loads(plain)["complete"]:
             raise SystemExit(f"{self.project.name}: shared parsing and a plain parse give different reports")

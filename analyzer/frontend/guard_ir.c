@@ -134,9 +134,10 @@ static void check_functions(Check *check, const View *view, const IrUnit *part) 
 void guard_check_ir(Guard *guard, const IrUnit *unit, const IrUnit *shared, const IrIndex *shared_index,
                     const GArray *borrowed) {
     g_autoptr(IrIndex) index = ir_index_new(unit);
-    Check check = {.guard = guard, .views = {make_view(guard, unit, index)}, .view_count = 1};
-    if (shared)
-        check.views[check.view_count++] = make_view(guard, shared, shared_index);
+    View own = make_view(guard, unit, index);
+    Check check = {.guard = guard,
+                   .views = {own, shared ? make_view(guard, shared, shared_index) : own},
+                   .view_count = shared ? 2 : 1};
     check_functions(&check, &check.views[0], unit);
     if (!shared)
         return;

@@ -205,10 +205,11 @@ static void retry_guesses(CXIndex index, const Job *job, Attempt attempt, Arena 
     if (find_argument(job, "-std="))
         return;
     /* GCC's default standard changes with its releases, and a build may rely on an earlier or a later one. */
-    const char *const standards[][2] = {{"-std=gnu23", NULL}, {"-std=gnu++23", "-std=gnu++98"}};
-    for (int i = 0; i < 2 && parse->trouble.cause; i++)
-        if ((attempt.standard = standards[job->flags.is_cxx][i]))
-            retry(index, job, attempt, arena, parse);
+    const char *const standards[][3] = {{"-std=gnu23", NULL}, {"-std=gnu++23", "-std=gnu++98", NULL}};
+    for (const char *const *standard = standards[job->flags.is_cxx]; *standard && parse->trouble.cause; standard++) {
+        attempt.standard = *standard;
+        retry(index, job, attempt, arena, parse);
+    }
 }
 
 Parse parse_job(CXIndex index, const Job *job, Arena *arena) {

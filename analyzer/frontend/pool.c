@@ -172,8 +172,8 @@ void pool_start(Pool *pool, Job job, const LayerData *const layers[LAYER_COUNT],
     if (worker->process && poll(&(struct pollfd){worker->socket, POLLIN, 0}, 1, 0) > 0)
         stop(pool, worker);
     int error = worker->process ? 0 : spawn(pool, worker);
-    worker->layer_descriptor = -1;
-    if (!error && !job.path && (worker->layer_descriptor = memfd_create("allocmatch-layer", MFD_CLOEXEC)) < 0)
+    worker->layer_descriptor = job.path ? -1 : memfd_create("allocmatch-layer", MFD_CLOEXEC);
+    if (!job.path && worker->layer_descriptor < 0)
         error = errno;
     worker->task = task;
     worker->start_error = error;
@@ -205,8 +205,9 @@ static char *describe_exit(int status) {
 }
 
 static bool take_reply(Pool *pool, Worker *worker, Outcome *outcome) {
-    if (!message_receive(worker->socket, &outcome->message) ||
-        !(outcome->reply = image_open(&reply_layout, outcome->message.parts[PART_REPLY])))
+    if (message_receive(worker->socket, &outcome->message))
+        outcome->reply = image_open(&reply_layout, outcome->message.parts[PART_REPLY]);
+    if (!outcome->reply)
         return end_job(worker, outcome, describe_exit(stop(pool, worker)));
     int status = outcome->reply->is_last ? reap(pool, worker) : 0;
     return end_job(worker, outcome, status ? describe_exit(status) : NULL);

@@ -77,7 +77,9 @@ static bool load_contents(Layers *layers, Layer *layer, Entry *entry) {
 
 const Layer *layers_find(Layers *layers, uint64_t slot, const ParseFlags *flags, uint64_t base) {
     Layer *layer = take_held(layers, slot);
-    if (!layer && !(layer = new_layer(slot, cache_read(layers->store->cache, slot, CACHE_HEAD))))
+    if (!layer)
+        layer = new_layer(slot, cache_read(layers->store->cache, slot, CACHE_HEAD));
+    if (!layer)
         return NULL;
     Entry *entry = store_layer(layers->store, layer->data.id);
     if (!entry || entry->manifest->layers[SYSTEM_LAYER] != base ||

@@ -33,6 +33,7 @@ typedef struct {
     const ParseFlags *flags;
     GHashTable *nodes;    /* by content hash */
     GPtrArray *standards; /* the nodes of standard headers, as they were met */
+    bool has_large_header;
 } Plan;
 
 Planner *planner_new(Files *files, const char *root) {
@@ -74,6 +75,7 @@ static Node *node_of(Plan *plan, const char *name, uint64_t hash, bool is_librar
         node->targets = ARENA_NEW(arena, Node *, node->outline->include_count);
     } else if (is_library) {
         g_ptr_array_add(plan->standards, node);
+        plan->has_large_header |= is_large_standard_header(name);
     }
     return node;
 }
@@ -185,11 +187,15 @@ static void list_shared(Plan *plan, Node *const *targets, const OutlineInclude *
         Node *node = targets[i];
         if (!is_shared(plan, node, &includes[i]))
             continue;
-        if (!node->directive && (node->directive = directive_for(plan, node, &includes[i])))
-            g_ptr_array_insert(list, i < last_listed ? (int)end : -1, (void *)node->directive);
-        unsigned place;
-        if (g_ptr_array_find(list, node->directive, &place))
-            end = MAX(end, place + 1);
+        if (!node->directive)
+            node->directive = directive_for(plan, node, &includes[i]);
+        unsigned place = i < last_listed ? end : list->len;
+        unsigned listed_at;
+        if (g_ptr_array_find(list, node->directive, &listed_at))
+            place = listed_at;
+        else if (node->directive)
+            g_ptr_array_insert(list, (int)place, (void *)node->directive);
+        end = MIN(MAX(end, place + 1), list->len);
     }
 }
 
@@ -210,10 +216,10 @@ static void explore_for(Plan *plan, Node *node, unsigned user) {
 
 /* Only what sources include directly is shared, in the order that they include it: a nested header may need its
  * includer. */
-void plan_layers(Planner *planner, const PlanRequest *request) {
+bool plan_layers(Planner *planner, const PlanRequest *request) {
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) standards = g_ptr_array_new();
-    Plan plan = {planner, request, request->sources[0]->flags, nodes, standards};
+    Plan plan = {planner, request, request->sources[0]->flags, nodes, standards, false};
     Words forced = plan.flags->forced_includes;
     Node **roots = ARENA_NEW(planner->arena, Node *, request->count);
     for (unsigned i = 0; i < request->count; i++) {
@@ -234,4 +240,5 @@ void plan_layers(Planner *planner, const PlanRequest *request) {
         if (directive)
             g_ptr_array_insert(request->shared, 0, (void *)directive);
     }
+    return plan.has_large_header;
 }

@@ -17,6 +17,7 @@ typedef struct {
     GPtrArray *shared;   /* for a project layer */
 } PlanRequest;
 
-void plan_layers(Planner *planner, const PlanRequest *request);
+/* Returns whether the sources include a large standard header. */
+bool plan_layers(Planner *planner, const PlanRequest *request);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Planner, planner_free)

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     Build build;
     unsigned unit_count;
-    bool has_edits, is_started, is_ready;
+    bool has_large_header, has_edits, is_started, is_ready;
     GPtrArray *waiting; /* batches */
 } Group;
 
@@ -61,7 +61,7 @@ typedef struct {
 } Round;
 
 static GPtrArray *new_array(Round *round) {
-    GPtrArray *array = g_ptr_array_new();
+    GPtrArray *array = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     g_ptr_array_add(round->arrays, array);
     return array;
 }
@@ -72,7 +72,7 @@ static Words words_of(const GPtrArray *array) {
 
 static void explain(const Round *round, const char *subject, const char *event, const char *reason) {
     if (round->is_verbose)
-        fprintf(stderr, "allocmatch: debug: %s: %s%s%s\n", subject, event, reason ? ": " : "", reason ? reason : "");
+        fprintf(stderr, "allocmatch: debug: %s: %s: %s\n", subject, event, reason);
 }
 
 /* ---- Forming batches ---- */
@@ -109,7 +109,8 @@ static void plan_batch(Round *round, Batch *batch) {
     for (unsigned i = 0; i < count; i++)
         sources[i] = ((const Unit *)batch->units->pdata[i])->source;
     GPtrArray *standard = round->mode == MODE_ONE_LAYER ? NULL : batch->group->build.requested;
-    plan_layers(round->planner, &(PlanRequest){sources, count, standard, batch->build.requested});
+    batch->group->has_large_header |=
+        plan_layers(round->planner, &(PlanRequest){sources, count, standard, batch->build.requested});
 }
 
 /* A library's examples and tools tend to have its flags, less its private include folders, and can use its layer. */
@@ -173,9 +174,9 @@ static void prepare_batch(Round *round, Batch *batch) {
         batch->system_layer = system;
     else if (system)
         explain(round, "system layer", "not used", "an include folder hides one of its headers");
+    uint64_t base = batch->system_layer ? batch->system_layer->data.id : 0;
     if (build->requested->len)
-        build->layer =
-            layers_find(indexer->layers, build->slot, build->flags, batch->system_layer ? system->data.id : 0);
+        build->layer = layers_find(indexer->layers, build->slot, build->flags, base);
     bool is_large = batch->units->len >= MIN_UNITS_FOR_LAYER;
     bool is_unfit =
         build->layer && is_large && layer_count_missing(build->layer, build->requested) * 4 > build->requested->len;
@@ -192,15 +193,11 @@ static void release_waiting(Round *round, Group *group) {
     g_ptr_array_set_size(group->waiting, 0);
 }
 
-/* Skipping the bodies of the C++ library saves more than a layer costs, even for one unit. */
+/* A layer without bodies costs about one plain parse, so it pays from its second use, be that in the next run. */
 static bool is_worth_a_layer(const Round *round, const Group *group) {
-    const GPtrArray *headers = group->build.requested;
-    bool has_cxx_header = false;
-    for (unsigned i = 0; i < headers->len; i++)
-        has_cxx_header |=
-            !g_str_has_suffix(headers->pdata[i], ".h>") && !g_str_has_prefix(headers->pdata[i], "#include <cs");
+    bool is_used_again = group->unit_count > 1 || round->indexer->store->cache;
     return group->unit_count >= MIN_UNITS_FOR_LAYER || group->has_edits ||
-           (has_cxx_header && round->mode == MODE_SKIPPED_BODIES);
+           (group->has_large_header && round->mode == MODE_SKIPPED_BODIES && is_used_again);
 }
 
 static void prepare_group(Round *round, Group *group) {
@@ -351,7 +348,8 @@ static void end_build_task(Round *round, Build *build, Outcome *outcome) {
     const char *subject = is_system ? "system layer" : "project layer";
     Verdict verdict = outcome->failure ? VERDICT_DROP_LAYERS : outcome->reply->verdict;
     if (verdict == VERDICT_DONE) {
-        explain(round, subject, "built", NULL);
+        g_autofree char *list = g_strjoinv(" ", (char **)build->headers->pdata);
+        explain(round, subject, "built", list);
         build->layer = layers_add(round->indexer->layers, build->slot, is_system ? NULL : build->flags,
                                   words_of(build->requested), outcome);
     } else {

@@ -179,7 +179,8 @@ static void translate(Translation *translation, const char *const *flags) {
             continue;
         if (command_option_has_value(flag)) {
             flags += is_pass_through(flags[1]);
-            if (!(value = *++flags))
+            value = *++flags;
+            if (!value)
                 return;
         }
         if (changes_language(flag) || describes_machine(flag))

@@ -43,17 +43,23 @@ FileKind file_kind_of_language(const char *language) {
     return FILE_OTHER;
 }
 
+bool is_large_standard_header(const char *name) {
+    static const char names[] =
+        " algorithm any array atomic barrier bit bitset charconv chrono cmath codecvt compare complex concepts"
+        " condition_variable coroutine deque expected filesystem flat_map flat_set format forward_list fstream"
+        " functional future generator iomanip ios iostream istream iterator latch list locale map mdspan memory"
+        " memory_resource mutex numbers numeric optional ostream print queue random ranges ratio regex"
+        " scoped_allocator semaphore set shared_mutex source_location span sstream stack stdexcept stop_token"
+        " streambuf string string_view syncstream system_error thread tuple typeindex unordered_map unordered_set"
+        " valarray variant vector ";
+    return is_listed(names, name, strlen(name));
+}
+
 bool is_standard_header(const char *name) {
     static const char cxx[] =
-        " algorithm any array atomic barrier bit bitset cassert cctype cerrno cfenv cfloat charconv chrono cinttypes"
-        " ciso646 climits clocale cmath codecvt compare complex concepts condition_variable coroutine csetjmp csignal"
-        " cstdarg cstdbool cstddef cstdint cstdio cstdlib cstring ctime cuchar cwchar cwctype deque exception expected"
-        " filesystem flat_map flat_set format forward_list fstream functional future generator initializer_list"
-        " iomanip ios iosfwd iostream istream iterator latch limits list locale map mdspan memory memory_resource"
-        " mutex new numbers numeric optional ostream print queue random ranges ratio regex scoped_allocator semaphore"
-        " set shared_mutex source_location span sstream stack stdexcept stop_token streambuf string string_view"
-        " syncstream system_error thread tuple type_traits typeindex typeinfo unordered_map unordered_set utility"
-        " valarray variant vector version ";
+        " cassert cctype cerrno cfenv cfloat cinttypes ciso646 climits clocale csetjmp csignal cstdarg cstdbool"
+        " cstddef cstdint cstdio cstdlib cstring ctime cuchar cwchar cwctype exception initializer_list iosfwd"
+        " limits new type_traits typeinfo utility version ";
     static const char c[] =
         " alloca arpa/inet assert ctype dirent dlfcn errno fcntl fenv float fnmatch getopt glob grp iconv ifaddrs"
         " inttypes langinfo limits locale malloc math memory net/if netdb netinet/in netinet/tcp poll pthread pwd"
@@ -61,5 +67,7 @@ bool is_standard_header(const char *name) {
         " sys/ioctl sys/mman sys/resource sys/select sys/socket sys/stat sys/statvfs sys/time sys/timeb sys/types"
         " sys/uio sys/un sys/utsname sys/wait syslog termios time unistd utime wchar wctype ";
     size_t length = strlen(name);
-    return g_str_has_suffix(name, ".h") ? is_listed(c, name, length - 2) : is_listed(cxx, name, length);
+    if (g_str_has_suffix(name, ".h"))
+        return is_listed(c, name, length - 2);
+    return is_listed(cxx, name, length) || is_large_standard_header(name);
 }

@@ -27,3 +27,5 @@ static inline bool file_is_header(FileKind kind) {
 
 /* Whether an #include names a header of the C or C++ standard library or of POSIX. */
 bool is_standard_header(const char *name);
+/* Those of them that take long to parse. */
+bool is_large_standard_header(const char *name);

@@ -344,8 +344,9 @@ Project *project_discover(const AnalysisOptions *options, GError **error) {
         .context = g_ptr_array_new_with_free_func(g_free),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
     };
-    if (!find_files(&discovery, error) || !find_root(&discovery, error) ||
-        !(project->config = config_load(project->root, error)))
+    if (find_files(&discovery, error) && find_root(&discovery, error))
+        project->config = config_load(project->root, error);
+    if (!project->config)
         return NULL;
 
     project->directory = arena_strdup(project->arena, discovery.directory);

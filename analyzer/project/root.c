@@ -65,7 +65,9 @@ char *root_choose(const char *directory, const char *database, const GPtrArray *
         return g_strdup(directory);
     g_autofree char *common = common_folder(paths);
     char *root = find_git_root(directory, common, paths);
-    if (root || (root = find_configured_root(common)))
+    if (!root)
+        root = find_configured_root(common);
+    if (root)
         return root;
     /* The sources may all be in src/, with headers beside it; where the database or the user stands says more. */
     g_autofree char *holder = database ? g_path_get_dirname(database) : NULL;

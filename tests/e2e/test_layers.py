@@ -18,7 +18,7 @@ class Cases(SampleTest):
                 stage(program, Path(folder))
                 check = ("check", "--no-cache", "--format=json", "-j1")
                 fast, plain = (
-                    self.allocmatch(*check, *how, cwd=Path(folder), status=None) for how in ([], ["--plain-parse"])
+                    self.allocmatch(*check, how, cwd=Path(folder), status=None) for how in ("--quiet", "--plain-parse")
                 )
                 return fast.stdout, plain.stdout
 
@@ -76,7 +76,8 @@ class Guards(SampleTest):
         self.check(f"{shared}#define FAULTY\n", f"{shared}#define FAULTY\n")
 
     def test_a_macro_that_configures_a_standard_header(self) -> None:
-        unit = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <stdlib.h>\n#ifdef O_DIRECT\nvoid f() { int n; free(&n); }\n#endif"
+        unit = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <stdlib.h>\n"
+        unit += "#ifdef O_DIRECT\nvoid f() { int n; free(&n); }\n#endif"
         self.check("#include <fcntl.h>\n", unit, "non-heap-free", suffix="c")
 
     def test_an_undefined_macro(self) -> None:

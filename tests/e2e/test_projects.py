@@ -82,7 +82,7 @@ class Databases(DiscoveryTest):
     def test_code_that_gcc_only_warns_about(self) -> None:
         self.write("old.c", "f(p) char *p; { int *q = 1; undeclared(q); return; }\nvoid g(void) { return 1; }\n")
         self.write(
-            "old.cpp", f'#define S "s"\nint n; char c[] = {{n}};\nauto s = "a"S;\nvoid g() {{ register int r; }}\n'
+            "old.cpp", '#define S "s"\nint n; char c[] = {n};\nauto s = "a"S;\nvoid g() { register int r; }\n'
         )
         self.write_database("old.c", "old.cpp", flags=["-Wall", "-Werror", "-pedantic-errors"])
         self.allocmatch("check")
