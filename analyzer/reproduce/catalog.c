@@ -2,6 +2,7 @@
 #include "reproduce/catalog.h"
 
 #include "reproduce/names.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ static const char *keep_plain_name(const Catalog *catalog, const char *name) {
 }
 
 const CompileCommand *catalog_command(const Catalog *catalog, const char *directory, const char *path) {
-    g_autofree char *resolved = resolved_path(directory, path);
+    g_autofree char *resolved = path_resolve(directory ? directory : catalog->result->root, path);
     return g_hash_table_lookup(catalog->commands, resolved);
 }
 
@@ -94,7 +95,7 @@ Catalog *catalog_new(const AnalysisResult *result, const IrUnit *const *units, u
                          .mains = g_ptr_array_new()};
     /* Of a file's several commands, the first counts. */
     for (unsigned i = result->command_count; i-- > 0;)
-        g_hash_table_insert(catalog->commands, resolved_path(NULL, result->commands[i].path), &result->commands[i]);
+        g_hash_table_insert(catalog->commands, path_resolve(result->root, result->commands[i].path), &result->commands[i]);
     for (unsigned i = 0; i < unit_count; i++)
         add_unit(catalog, units[i]);
     return catalog;

@@ -3,6 +3,7 @@
 #include "reproduce/driver.h"
 
 #include "reproduce/names.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -287,14 +288,11 @@ static void write_calls(Writer *writer, const Finding *finding, const GPtrArray 
 /* ---- The file ---- */
 
 static bool write_includes(GString *out, const Catalog *catalog, const GPtrArray *included) {
-    const char *root = catalog->result->root;
     for (unsigned i = 0; i < included->len; i++) {
         const CompileCommand *command = included->pdata[i];
-        const char *path = command->path;
+        const char *path = path_from_root(catalog->result->root, command->path);
         if (strpbrk(path, "\"\r\n"))
             return false;
-        if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
-            path += strlen(root) + 1;
         bool has_main = g_ptr_array_find(catalog->mains, command, NULL);
         if (has_main)
             g_string_append_printf(out, "#define main unused_main%u\n", i + 1);

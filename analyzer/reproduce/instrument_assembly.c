@@ -4,6 +4,7 @@
 
 #include "reproduce/names.h"
 #include "runtime/probes/protocol.h"
+#include "support/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -143,8 +144,8 @@ static void read_file(Rewriter *rewriter, const char *operands) {
     if (g_strv_length(parts) < 4)
         return;
     g_autofree char *written_directory = g_strcompress(parts[2]), *written_path = g_strcompress(parts[3]);
-    g_autofree char *directory = resolved_path(rewriter->directory, written_directory);
-    g_autofree char *path = resolved_path(directory, written_path);
+    g_autofree char *directory = path_resolve(rewriter->directory, written_directory);
+    g_autofree char *path = path_resolve(directory, written_path);
     GPtrArray *watched = g_ptr_array_new();
     for (unsigned i = 0; i < rewriter->plan->lines->len; i++)
         if (strcmp(g_array_index(rewriter->plan->lines, WatchedLines, i).path, path) == 0)

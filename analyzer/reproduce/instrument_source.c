@@ -3,8 +3,8 @@
 #include "reproduce/instrument.h"
 
 #include "report/scanner.h"
-#include "reproduce/names.h"
 #include "runtime/probes/protocol.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static void read_marker(const Rewriter *rewriter, const Token *marker, const cha
         return;
     *close = '\0';
     g_autofree char *written = g_strcompress(open + 1);
-    g_autofree char *path = resolved_path(directory, written);
+    g_autofree char *path = path_resolve(directory, written);
     state->is_in_storage_file = g_hash_table_contains(rewriter->plan->storage_files, path);
 }
 

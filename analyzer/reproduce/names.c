@@ -1,7 +1,6 @@
-/* Names of functions and files. */
+/* Names of functions. */
 #include "reproduce/names.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 char *without_unnamed_namespaces(const char *text) {
@@ -60,11 +59,4 @@ bool is_operator_new(const char *name) {
 
 bool is_operator_delete(const char *name) {
     return g_str_has_suffix(name, "operator delete") || g_str_has_suffix(name, "operator delete[]");
-}
-
-char *resolved_path(const char *directory, const char *path) {
-    g_autofree char *joined =
-        directory && !g_path_is_absolute(path) ? g_build_filename(directory, path, NULL) : g_strdup(path);
-    char *resolved = realpath(joined, NULL);
-    return resolved ? resolved : g_canonicalize_filename(joined, NULL);
 }

@@ -12,6 +12,3 @@ bool is_operator_delete(const char *name);
 
 /* The text without "(anonymous namespace)::", as code in the same file can write it. For g_free. */
 char *without_unnamed_namespaces(const char *text);
-
-/* Absolute, and with symbolic links resolved if the file exists. For g_free. */
-char *resolved_path(const char *directory, const char *path);

@@ -2,6 +2,7 @@
 #include "reproduce/plan.h"
 
 #include "reproduce/names.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ static GHashTable *set_new(void) {
 static void watch(Plan *plan, const Report *report, unsigned entry, const Location *location, bool is_hand_over) {
     if (!location->line || location->is_system)
         return;
-    g_autofree char *path = resolved_path(report->root, location->path);
+    g_autofree char *path = path_resolve(report->root, location->path);
     WatchedLines lines = {arena_strdup(report->arena, path), location->line, MAX(location->line, location->end_line),
                           entry, is_hand_over};
     g_array_append_val(plan->lines, lines);
@@ -43,7 +44,7 @@ static void follow_storage(Plan *plan, const Report *report, const Finding *find
         const Location *location =
             i < G_N_ELEMENTS(locations) ? locations[i] : &finding->steps[i - G_N_ELEMENTS(locations)].location;
         if (location->path && !location->is_system)
-            g_hash_table_add(plan->storage_files, resolved_path(report->root, location->path));
+            g_hash_table_add(plan->storage_files, path_resolve(report->root, location->path));
     }
 }
 

@@ -10,6 +10,7 @@
 #include "reproduce/process.h"
 #include "reproduce/symbolizer.h"
 #include "reproduce/verdict.h"
+#include "support/path.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -127,9 +128,7 @@ static bool is_worth_running(Session *session, const Program *program, const cha
 }
 
 static const char *describe_main(const Session *session, const CompileCommand *command) {
-    const char *root = session->report->root, *path = command->path;
-    if (g_str_has_prefix(path, root) && path[strlen(root)] == '/')
-        path += strlen(root) + 1;
+    const char *path = path_from_root(session->report->root, command->path);
     return arena_printf(session->arena, "main in %s%s", path,
                         session->builder->wants_clang ? " (built with Clang)" : "");
 }

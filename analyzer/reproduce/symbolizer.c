@@ -2,6 +2,7 @@
 #include "reproduce/symbolizer.h"
 
 #include "reproduce/names.h"
+#include "support/path.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,13 +15,11 @@ typedef struct {
 } Symbolizer;
 
 static Location source_location(const Symbolizer *symbolizer, const ElfFrame *found) {
-    g_autofree char *path = resolved_path(found->directory, found->path);
-    size_t root_length = strlen(symbolizer->root);
-    bool is_inside = g_str_has_prefix(path, symbolizer->root) && path[root_length] == '/';
+    g_autofree char *path = path_resolve(found->directory ? found->directory : symbolizer->root, found->path);
     /* Standard libraries live under /usr, or in a folder named c++ wherever their compiler is. */
     bool is_library = g_str_has_prefix(path, "/usr/include/") || g_str_has_prefix(path, "/usr/lib") ||
                       g_str_has_prefix(path, "/usr/local/include/") || strstr(path, "/include/c++/");
-    return (Location){.path = arena_strdup(symbolizer->workshop->arena, is_inside ? path + root_length + 1 : path),
+    return (Location){.path = arena_strdup(symbolizer->workshop->arena, path_from_root(symbolizer->root, path)),
                       .line = found->line,
                       .column = found->column,
                       .is_system = is_library};
