@@ -95,7 +95,8 @@ Catalog *catalog_new(const AnalysisResult *result, const IrUnit *const *units, u
                          .mains = g_ptr_array_new()};
     /* Of a file's several commands, the first counts. */
     for (unsigned i = result->command_count; i-- > 0;)
-        g_hash_table_insert(catalog->commands, path_resolve(result->root, result->commands[i].path), &result->commands[i]);
+        g_hash_table_insert(catalog->commands, path_resolve(result->root, result->commands[i].path),
+                            &result->commands[i]);
     for (unsigned i = 0; i < unit_count; i++)
         add_unit(catalog, units[i]);
     return catalog;

@@ -52,7 +52,7 @@ class Reproduce(ProjectTest):
         self.write(name, text)
         self.write_database(name)
         (result,) = self.reproduce(*arguments, **options)
-        return dict(result["properties"])
+        return {**result["properties"], **result["properties"]["reproduction_run"]}
 
     def assert_outcome(self, outcome: dict[str, Any], status: str, detail: str = "") -> None:
         self.assertEqual(outcome["reproduction"], status, outcome)
@@ -102,7 +102,7 @@ class Reproduce(ProjectTest):
         self.write("main.cpp", HIDDEN + text)
         self.write_database("main.cpp")
         outcomes = {r["locations"][0]["physicalLocation"]["region"]["startLine"]: r["properties"] for r in self.reproduce()}
-        self.assert_outcome(outcomes[max(outcomes)], "not-observed")
+        self.assertEqual(outcomes[max(outcomes)]["reproduction"], "not-observed")
 
     def test_a_line_that_does_not_run_is_not_reached(self) -> None:
         text = "int main(int argc, char **) {\n if (argc > 5)\n  delete new int[2];\n}\n"
@@ -111,7 +111,7 @@ class Reproduce(ProjectTest):
     def test_the_commands_repeat_the_fault_and_the_project_is_untouched(self) -> None:
         outcome = self.outcome("int main() { delete new int[2]; }")
         self.assertIn("[array-mismatch]", self.command("sh", "-c", outcome["command"]).stderr)
-        self.assertIn("break allocmatch_fault", outcome["debugCommand"])
+        self.assertIn("break allocmatch_fault", outcome["debug_command"])
         self.assertEqual(sorted(path.name for path in self.project.iterdir()), ["compile_commands.json", "main.cpp"])
 
     def test_a_library_gets_a_driver_that_can_be_kept(self) -> None:

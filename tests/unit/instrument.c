@@ -19,13 +19,16 @@ static void assert_wrapped(const char *source, const char *expected, bool with_l
 }
 
 static void new_expressions_end_where_the_grammar_says(void) {
-    assert_wrapped("*new A<B<1>, (2 > 1)>::C *[n]{} + 1", "*(begin(1), made(1, 1, new A<B<1>, (2 > 1)>::C *[n]{})) + 1", false);
+    assert_wrapped("*new A<B<1>, (2 > 1)>::C *[n]{} + 1", "*(begin(1), made(1, 1, new A<B<1>, (2 > 1)>::C *[n]{})) + 1",
+                   false);
     assert_wrapped("f(::new (p) T[n], 2)", "f((begin(1), made(1, 7, ::new (p) T[counted(1, (n))])), 2)", false);
-    assert_wrapped("new (std::nothrow) T(new U);", "(begin(1), made(1, 0, new (std::nothrow) T((begin(2), made(2, 0, new U)))));", false);
+    assert_wrapped("new (std::nothrow) T(new U);",
+                   "(begin(1), made(1, 0, new (std::nothrow) T((begin(2), made(2, 0, new U)))));", false);
 }
 
 static void delete_expressions_wrap_their_operand(void) {
-    assert_wrapped("c ? delete[] static_cast<P<a, b> *>(p) : f()", "c ? delete[] deleting<1>(1, static_cast<P<a, b> *>(p), 0) : f()", false);
+    assert_wrapped("c ? delete[] static_cast<P<a, b> *>(p) : f()",
+                   "c ? delete[] deleting<1>(1, static_cast<P<a, b> *>(p), 0) : f()", false);
     assert_wrapped("delete new T;", "delete deleting<1>(0, (begin(2), made(2, 0, new T)), 0);", false);
 }
 
@@ -37,7 +40,9 @@ static void other_uses_of_the_keywords_stay(void) {
 static void system_headers_are_wrapped_only_when_needed(void) {
     const char *source = "# 1 \"/usr/x.h\" 1 3\ndelete a;\n# 2 \"3.cpp\" 2\ndelete b;";
     assert_wrapped(source, "# 1 \"/usr/x.h\" 1 3\ndelete a;\n# 2 \"3.cpp\" 2\ndelete deleting<1>(0, b, 0);", false);
-    assert_wrapped(source, "# 1 \"/usr/x.h\" 1 3\ndelete deleting<1>(0, a, 0);\n# 2 \"3.cpp\" 2\ndelete deleting<2>(0, b, 0);", true);
+    assert_wrapped(source,
+                   "# 1 \"/usr/x.h\" 1 3\ndelete deleting<1>(0, a, 0);\n# 2 \"3.cpp\" 2\ndelete deleting<2>(0, b, 0);",
+                   true);
 }
 
 static void demangled_names_become_plain(void) {

@@ -4,8 +4,14 @@
 
 #include <string.h>
 
-#define AT(number, name) {.location = {.path = "a.cpp", .line = (number), .function = (name)}}
-#define LIBRARY {.location = {.path = "/usr/include/memory", .line = 9, .is_system = true}}
+#define AT(number, name)                                                                                               \
+    {                                                                                                                  \
+        .location = {.path = "a.cpp", .line = (number), .function = (name) }                                           \
+    }
+#define LIBRARY                                                                                                        \
+    {                                                                                                                  \
+        .location = {.path = "/usr/include/memory", .line = 9, .is_system = true }                                     \
+    }
 #define SITE(...) {"", NULL, 0, (const Frame[]){__VA_ARGS__}, sizeof((const Frame[]){__VA_ARGS__}) / sizeof(Frame)}
 
 /* Allocated on line 10, released on line 20. */
@@ -29,7 +35,8 @@ static void both_sites_must_match(void) {
 }
 
 static void a_site_is_seen_through_its_own_callees_only(void) {
-    CU_ASSERT(confirms_at((EventSite)SITE(LIBRARY, AT(3, "take"), AT(10, "f")), (EventSite)SITE(AT(4, "T::operator delete"), AT(20, "g"))));
+    CU_ASSERT(confirms_at((EventSite)SITE(LIBRARY, AT(3, "take"), AT(10, "f")),
+                          (EventSite)SITE(AT(4, "T::operator delete"), AT(20, "g"))));
     CU_ASSERT(!confirms_at((EventSite)SITE(AT(3, "T::T"), AT(10, "f")), (EventSite)SITE(AT(20, "g"))));
     CU_ASSERT(!confirms_at((EventSite)SITE(AT(10, "f")), (EventSite)SITE(AT(4, "T::~T"), AT(20, "g"))));
 }
@@ -43,7 +50,8 @@ static void another_fault_at_the_same_sites_confirms_nothing(void) {
 
 static void damaged_lines_are_counted(void) {
     g_autoptr(Arena) arena = arena_new();
-    const char *text = "{\"event\":\"fault\",\"rule\":\"leak\",\"origin\":{\"stack\":[[16,\"/a\"],[-1,\"/b\"]]}}\n{\"event\":\"fau";
+    const char *text =
+        "{\"event\":\"fault\",\"rule\":\"leak\",\"origin\":{\"stack\":[[16,\"/a\"],[-1,\"/b\"]]}}\n{\"event\":\"fau";
     EventLog log = events_parse(text, strlen(text), arena);
     REQUIRE(log.count == 1 && log.damaged_lines == 1 && log.events->origin.address_count == 1);
     ASSERT_TEXT(log.events->rule, "leak");

@@ -74,9 +74,13 @@ void check_success(const NewForm &form) {
 int handler_calls, live_exceptions;
 
 struct Refusal : std::bad_alloc {
-    Refusal() { ++live_exceptions; }
+    Refusal() {
+        ++live_exceptions;
+    }
     Refusal(const Refusal &) : Refusal() {}
-    ~Refusal() override { --live_exceptions; }
+    ~Refusal() override {
+        --live_exceptions;
+    }
 };
 
 enum Outcome { BLOCK, NULL_POINTER, BAD_ALLOC, REFUSAL };
@@ -126,7 +130,9 @@ template <int Alignment> struct alignas(Alignment) Object {
 #endif
         ++live_objects;
     }
-    ~Object() { --live_objects; }
+    ~Object() {
+        --live_objects;
+    }
 };
 
 template <class T> void check_expressions() {
@@ -138,7 +144,7 @@ template <class T> void check_expressions() {
     delete[] new (quiet) T[2];
 
     alignas(T) unsigned char room[2 * sizeof(T)];
-    CHECK(operator new(1, room) == room && operator new[](1, room) == room);
+    CHECK(operator new(1, room) == room &&operator new[](1, room) == room);
     operator delete(room, room);
     operator delete[](room, room);
     (new (room) T)->~T();
@@ -204,5 +210,7 @@ extern "C" int check_conformance() {
 }
 
 #ifndef PLUGIN
-int main() { return check_conformance(); }
+int main() {
+    return check_conformance();
+}
 #endif

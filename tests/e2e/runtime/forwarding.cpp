@@ -11,12 +11,18 @@
 
 static int plain_new, plain_delete, aligned_new, aligned_delete;
 
-void *operator new FORM(std::size_t size) { return ++plain_new, std::malloc(size); }
-void operator delete FORM(void *block) noexcept { ++plain_delete, std::free(block); }
+void *operator new FORM(std::size_t size) {
+    return ++plain_new, std::malloc(size);
+}
+void operator delete FORM(void *block) noexcept {
+    ++plain_delete, std::free(block);
+}
 void *operator new FORM(std::size_t size, std::align_val_t alignment) {
     return ++aligned_new, std::aligned_alloc(static_cast<std::size_t>(alignment), size);
 }
-void operator delete FORM(void *block, std::align_val_t) noexcept { ++aligned_delete, std::free(block); }
+void operator delete FORM(void *block, std::align_val_t) noexcept {
+    ++aligned_delete, std::free(block);
+}
 
 template <class... Alignment> static void use_every_form(Alignment... alignment) {
     operator delete(operator new(64, alignment...), alignment...);
