@@ -30,7 +30,9 @@ class Tool(NamedTuple):
 
 
 def compiler_library(name: str) -> str:
-    return subprocess.check_output([CLANG, f"-print-file-name=libclang_rt.{name}-{os.uname().machine}.so"], text=True).strip()
+    return subprocess.check_output(
+        [CLANG, f"-print-file-name=libclang_rt.{name}-{os.uname().machine}.so"], text=True
+    ).strip()
 
 
 def tools(build: Path, command: list[str], sanitized: list[str] | None) -> list[Tool]:
@@ -70,7 +72,7 @@ def compare(contenders: list[Tool], runs: int) -> dict[str, str]:
                 outputs.add(output)
     if len(outputs) > 1:
         sys.exit(f"the tools changed the output of {contenders[0].command}")
-    best = {name: Cost(*map(min, zip(*each))) for name, each in costs.items()}
+    best = {name: Cost(min(each).seconds, min(cost.megabytes for cost in each)) for name, each in costs.items()}
     native = best.pop("native")
     ratios = {
         name: f"{cost.seconds / native.seconds:.2f} / {cost.megabytes / native.megabytes:.2f}"

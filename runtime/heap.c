@@ -40,12 +40,15 @@ static Extension *extension_of(char *start) {
 
 /* ---- Looking up ---- */
 
-Block am_read_block(char *start, uint8_t mark) {
+static Block decode(char *start, uint64_t caller_and_size, uint8_t mark) {
     static const char *const names[] = {"malloc", "new", "new[]"};
-    uint64_t word = header_of(start)->caller_and_size;
     Family family = (Family)(mark >> MARK_FAMILY_SHIFT & 3);
-    const void *caller = (const void *)(word & ((1ULL << ADDRESS_BITS) - 1));
-    Block block = {start, word >> ADDRESS_BITS, 0, family, {names[family], caller, NULL}};
+    const void *caller = (const void *)(caller_and_size & ((1ULL << ADDRESS_BITS) - 1));
+    return (Block){start, caller_and_size >> ADDRESS_BITS, 0, family, {names[family], caller, NULL}};
+}
+
+Block am_read_block(char *start, uint8_t mark) {
+    Block block = decode(start, header_of(start)->caller_and_size, mark);
     if (mark & MARK_EXTENDED) {
         block.size = extension_of(start)->size;
         block.alignment = extension_of(start)->alignment;
@@ -96,8 +99,7 @@ bool am_released_block_at(const void *pointer, Block *block, Site *release) {
     for (size_t age = 1; age <= RECENT_RELEASES; age++) {
         size_t slot = (am_recent.count - age) % RECENT_RELEASES;
         if (am_recent.entries[slot].hidden_start == hide((uintptr_t)pointer)) {
-            Header copy = {am_recent.entries[slot].caller_and_size, 0};
-            block->origin = am_read_block((char *)(&copy + 1), mark & ~MARK_EXTENDED).origin;
+            block->origin = decode(NULL, am_recent.entries[slot].caller_and_size, mark).origin;
             release->caller = am_recent.entries[slot].releaser;
             break;
         }

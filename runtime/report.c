@@ -195,8 +195,6 @@ static bool is_suppressed(Record *record, const Fault *fault) {
 
 /* ---- Records ---- */
 
-/* For a debugger to break on. */
-__attribute__((visibility("default"), noinline)) void allocmatch_fault(const char *rule, const char *message);
 void allocmatch_fault(const char *rule, const char *message) {
     __asm__ volatile("" : : "r"(rule), "r"(message) : "memory");
 }

@@ -15,6 +15,9 @@
 __attribute__((weak)) char *cxx_demangle(const char *symbol, char *buffer, size_t *size,
                                          int *status) __asm__("__cxa_demangle");
 
+/* Called with each report, for a debugger to break on. */
+__attribute__((noinline, visibility("default"))) void allocmatch_fault(const char *rule, const char *message);
+
 #pragma GCC visibility push(hidden)
 
 /* Weak, so that a program that links the static library can still define its own. */

@@ -84,7 +84,7 @@ static bool run_compiler(Unit *unit, bool with_flags, const char *const *step) {
 /* Takes the text. */
 static bool write_intermediate(Unit *unit, const char *path, GString *text) {
     g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600, &error)) {
+    if (!g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &error)) {
         g_free(unit->failure);
         unit->failure = g_strdup(error->message);
     }

@@ -188,11 +188,17 @@ static void rewrite_call(Rewriter *rewriter, const char *line, const char *targe
 
 static void rewrite_instruction(Rewriter *rewriter, const char *line) {
     const Role *function = rewriter->function;
+    bool is_return = operands_of(line, "ret");
+    /* The unwinder is still told to find the caller's frame pointer in a slot that a call would now overwrite. */
+    if (is_return)
+        add_line(rewriter, "\t.cfi_remember_state\n\t.cfi_restore %rbp");
     if (rewriter->awaits_reach)
         add_hook(rewriter, ALLOCMATCH_REACHED, 0, "");
     rewriter->awaits_reach = false;
-    if (operands_of(line, "ret"))
+    if (is_return) {
         add_hook(rewriter, function->exit, function->detail | ALLOCMATCH_IN_CALLEE, function->name);
+        add_line(rewriter, "\t.cfi_restore_state");
+    }
     const char *target = operands_of(line, "call");
     if (target)
         rewrite_call(rewriter, line, target);

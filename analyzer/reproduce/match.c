@@ -71,17 +71,21 @@ static bool is_released_at(const Finding *finding, const End *end, const EventSi
     return event->origin.frame_count > 0 || passes(site, &end->location);
 }
 
-/* The finding names an operator by its definition, or by a line of it. */
-static bool is_in_operator(const EventSite *site, const Finding *finding) {
+/* The finding names an operator by its definition. */
+static bool is_in_operator(const EventSite *site, const Location *definition) {
     for (const Frame *frame = site->frames; frame < site->frames + site->frame_count; frame++)
-        if (is_operator(frame) && g_strcmp0(frame->location.path, finding->origin.location.path) == 0 &&
-            ((frame->function_line >= finding->origin.location.line &&
-              frame->function_line <= MAX(finding->origin.location.line, finding->origin.location.end_line)) ||
-             (has_name(frame, finding->origin.location.function) &&
-              frame->function_line <= finding->origin.location.line &&
-              frame->location.line >= finding->origin.location.line)))
+        if (is_operator(frame) && frame->function_line == definition->line &&
+            g_strcmp0(frame->location.path, definition->path) == 0)
             return true;
     return false;
+}
+
+/* A release that is wrong for several allocations has the others among its steps. */
+static bool has_same_origin(const Finding *finding, const EventSite *origin) {
+    bool is_same = starts_at(origin, &finding->origin);
+    for (uint32_t i = 0; !is_same && finding->rule->is_broken_by && i < finding->step_count; i++)
+        is_same = starts_at(origin, &(End){.location = finding->steps[i].location});
+    return is_same;
 }
 
 static bool passes_own_operator(const EventSite *site) {
@@ -137,7 +141,7 @@ static bool is_left_undestroyed(const Finding *finding, const Event *event, cons
 static bool has_same_sites(const Finding *finding, const Event *event, const EventLog *log) {
     const Rule *rule = finding->rule;
     if (rule == &rule_operator_pair || rule == &rule_operator_contract)
-        return is_in_operator(&event->origin, finding);
+        return is_in_operator(&event->origin, &finding->origin.location) || starts_at(&event->origin, &finding->origin);
     if (rule == &rule_double_destroy)
         return is_destroyed_twice(finding, event);
     if (rule == &rule_placement_no_destructor)
@@ -150,7 +154,7 @@ static bool has_same_sites(const Finding *finding, const Event *event, const Eve
         return true; /* such memory has no origin that runs */
     if (rule == &rule_double_free)
         return is_released_at(finding, &finding->earlier, &event->earlier, event, log);
-    return starts_at(&event->origin, &finding->origin);
+    return has_same_origin(finding, &event->origin);
 }
 
 /* An event that names the finding's own rule explains it best. */

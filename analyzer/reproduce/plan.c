@@ -68,8 +68,8 @@ static void arm(Plan *plan, const Report *report, unsigned entry) {
         follow_function(rule == &rule_double_free ? plan->double_releasers : plan->wrong_releasers, &finding->release);
     } else if (rule == &rule_placement_storage) {
         follow_storage(plan, report, finding);
-    } else if (rule == &rule_operator_contract && finding->location.function) {
-        g_hash_table_add(plan->operators, plain_name(finding->location.function));
+    } else if (rule == &rule_operator_contract && finding->origin.name) {
+        g_hash_table_add(plan->operators, plain_name(finding->origin.name));
     }
     plan->double_destruction |= rule == &rule_double_destroy;
     plan->lifetimes |= rule == &rule_double_destroy || rule == &rule_placement_no_destructor;

@@ -15,7 +15,8 @@ static void prepare_child(void *data) {
     const Job *job = data;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     int errors = job->errors ? open(job->errors, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600) : STDERR_FILENO;
-    dup2(errors, job->errors ? STDERR_FILENO : STDOUT_FILENO);
+    if (errors >= 0)
+        dup2(errors, job->errors ? STDERR_FILENO : STDOUT_FILENO);
     if (job->is_confined) {
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         setrlimit(RLIMIT_DATA, &(struct rlimit){4UL << 30, 4UL << 30});

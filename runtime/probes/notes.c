@@ -63,7 +63,8 @@ Note *am_find_note(uintptr_t address, NoteKind kind, const char *name) {
 Note *am_make_note(uintptr_t address, NoteKind kind, const char *name) {
     Note *note = am_find_note(address, kind, name);
     bool is_new = !note;
-    if (is_new && !(note = malloc(sizeof *note)))
+    note = is_new ? malloc(sizeof *note) : note;
+    if (!note)
         abort();
     *note = (Note){.hidden_address = hide(address), .kind = kind, .name = name};
     if (is_new && !tsearch(note, &notes.tree, compare_notes))

@@ -44,7 +44,9 @@ HIDDEN = '#include <cstdlib>\n#include <new>\nstatic bool hidden() { return std:
 
 class Reproduce(ProjectTest):
     def reproduce(self, *arguments: str | Path, **options: Any) -> list[dict[str, Any]]:
-        run = self.allocmatch("reproduce", "--format", "sarif", "--scratch", self.scratch, *arguments, status=1, **options)
+        run = self.allocmatch(
+            "reproduce", "--format", "sarif", "--scratch", self.scratch, *arguments, status=1, **options
+        )
         return list(json.loads(run.stdout)["runs"][0]["results"])
 
     def outcome(self, text: str, *arguments: str, name: str = "main.cpp", **options: Any) -> dict[str, Any]:
@@ -72,7 +74,9 @@ class Reproduce(ProjectTest):
         programs += [CASES / name / "bad" for name in PROBED_CASES]
         programs += [path for pattern in PROBED_FAULTS for path in FAULTS.glob(pattern)]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            self.assertEqual([line for lines in pool.map(unconfirmed, range(len(programs)), programs) for line in lines], [])
+            self.assertEqual(
+                [line for lines in pool.map(unconfirmed, range(len(programs)), programs) for line in lines], []
+            )
 
     def test_a_finding_is_confirmed_only_when_the_fault_happens(self) -> None:
         gate = "int open; struct Gate { Gate() { ++open; } ~Gate() { --open; } }; struct Wide : Gate { long more; };\n"
@@ -101,7 +105,9 @@ class Reproduce(ProjectTest):
             """
         self.write("main.cpp", HIDDEN + text)
         self.write_database("main.cpp")
-        outcomes = {r["locations"][0]["physicalLocation"]["region"]["startLine"]: r["properties"] for r in self.reproduce()}
+        outcomes = {
+            r["locations"][0]["physicalLocation"]["region"]["startLine"]: r["properties"] for r in self.reproduce()
+        }
         self.assertEqual(outcomes[max(outcomes)]["reproduction"], "not-observed")
 
     def test_a_line_that_does_not_run_is_not_reached(self) -> None:
@@ -177,13 +183,19 @@ class Reproduce(ProjectTest):
             self.assertEqual([r["properties"]["reproduction"] for r in self.reproduce("--run", command)], [status] * 2)
 
     def test_failures_are_reported_with_their_cause(self) -> None:
-        template = "#include <unistd.h>\nvoid elsewhere();\nint main(int n, char **) {{\n if (n) {};\n delete new int[2];\n}}"
+        template = (
+            "#include <unistd.h>\nvoid elsewhere();\nint main(int n, char **) {{\n if (n) {};\n delete new int[2];\n}}"
+        )
         self.assert_outcome(self.outcome(template.format("elsewhere()")), "not-built", "undefined reference")
-        self.assert_outcome(self.outcome(template.format("*(volatile int *)0 = n")), "not-reached", "Segmentation fault")
+        self.assert_outcome(
+            self.outcome(template.format("*(volatile int *)0 = n")), "not-reached", "Segmentation fault"
+        )
         self.assert_outcome(self.outcome(template.format("pause()"), "--time-limit", "1"), "not-reached", "time limit")
 
     def test_a_library_can_be_named_for_the_linker(self) -> None:
-        self.command("c++", "-c", self.write("outside/extra.cpp", "void elsewhere() {}"), "-o", self.scratch / "extra.o")
+        self.command(
+            "c++", "-c", self.write("outside/extra.cpp", "void elsewhere() {}"), "-o", self.scratch / "extra.o"
+        )
         text = "void elsewhere();\nint main() { elsewhere(); delete new int[2]; }"
         self.assert_outcome(self.outcome(text, "--link-arg", str(self.scratch / "extra.o")), "confirmed")
 

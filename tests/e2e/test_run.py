@@ -71,7 +71,7 @@ class Run(ProjectTest):
 
     def test_children_are_watched_and_each_site_is_reported_once(self) -> None:
         program = self.build()
-        self.assertEqual(len(self.results("--", "sh", "-c", f"{program}; cd /; \"$OLDPWD\"/{program}")), 1)
+        self.assertEqual(len(self.results("--", "sh", "-c", f'{program}; cd /; "$OLDPWD"/{program}')), 1)
 
     def test_a_program_without_debug_information(self) -> None:
         run = self.allocmatch("run", "--", self.build(MISMATCH, "-s"), status=1)
@@ -98,7 +98,9 @@ class Run(ProjectTest):
         for entry in ("rule:array-mismatch", "module:main", "function:dro?"):
             self.assertEqual(self.results("--suppress", entry, "--", program, status=0), [])
         self.assertEqual(len(self.results("--suppress", "function:other", "--", program)), 1)
-        self.assertIn("did you mean leak", self.allocmatch("run", "--suppress=rule:lek", "--", program, status=2).stderr)
+        self.assertIn(
+            "did you mean leak", self.allocmatch("run", "--suppress=rule:lek", "--", program, status=2).stderr
+        )
         self.write(".allocmatch.json", '{"rules": {"array-mismatch": "off"}}')
         self.assertEqual(self.results("--", program, status=0), [])
 
@@ -134,8 +136,12 @@ class Run(ProjectTest):
     def test_an_installation_whose_path_has_a_space(self) -> None:
         prefix = self.scratch / "my tools"
         self.command("cmake", "--install", ALLOCMATCH.parent, "--prefix", prefix)
-        self.assertIn("[array-mismatch]", self.command(prefix / "bin/allocmatch", "run", "--", self.build(), status=1).stderr)
-        reproduced = self.command(prefix / "bin/allocmatch", "reproduce", "--scratch", self.scratch, "main.cpp", status=1)
+        self.assertIn(
+            "[array-mismatch]", self.command(prefix / "bin/allocmatch", "run", "--", self.build(), status=1).stderr
+        )
+        reproduced = self.command(
+            prefix / "bin/allocmatch", "reproduce", "--scratch", self.scratch, "main.cpp", status=1
+        )
         self.assertIn("1 confirmed", reproduced.stderr)
 
 

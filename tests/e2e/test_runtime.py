@@ -49,9 +49,9 @@ class Conformance(RuntimeTest):
         self.assertNotEqual(self.command(self.build(GCC, self.source), status=None).returncode, 0)
 
     def test_linked_statically(self) -> None:
-        for compiler, flags in ((GCC, ["-static-libstdc++"]), (CLANG, [])):
+        for compiler, flags in ((GCC, "-static-libstdc++"), (CLANG, "-O2")):
             with self.subTest(compiler[0]):
-                self.assert_silent(self.command(self.build(compiler, self.source, STATIC, *flags)))
+                self.assert_silent(self.command(self.build(compiler, self.source, STATIC, flags)))
 
     def test_without_exceptions(self) -> None:
         self.assert_silent(self.preload(self.build(GCC, self.source, "-fno-exceptions")))
@@ -70,10 +70,10 @@ class Conformance(RuntimeTest):
                 self.assert_silent(self.preload(host, plugin))
 
     def test_other_forms_lead_to_the_replaced_ones(self) -> None:
-        for flags, count in (([], 6), (["-DARRAYS"], 3), ([str(STATIC)], 6)):
+        for flags, count in (("-O0", 6), ("-DARRAYS", 3), (str(STATIC), 6)):
             with self.subTest(flags):
-                program = self.build(GCC, PROGRAMS / "forwarding.cpp", *flags)
-                run = self.command(program) if str(STATIC) in flags else self.preload(program)
+                program = self.build(GCC, PROGRAMS / "forwarding.cpp", flags)
+                run = self.command(program) if flags == str(STATIC) else self.preload(program)
                 self.assertEqual(run.stdout, f"{count} {count} 0 0\n{count} {count} {count} {count}\n")
                 self.assertRegex(run.stderr, r"\A[^\n]*defines its own operator new or delete[^\n]*\n\Z")
 
@@ -91,7 +91,7 @@ class Conformance(RuntimeTest):
 
 
 class Faults(RuntimeTest):
-    LOOP = "void churn() { for (int i = 0; i < 99; i++) delete new char[8]; } int main() { churn(); puts(\"end\"); }"
+    LOOP = 'void churn() { for (int i = 0; i < 99; i++) delete new char[8]; } int main() { churn(); puts("end"); }'
 
     def test_a_site_is_reported_once_and_the_program_goes_on(self) -> None:
         run = self.preload(self.program(self.LOOP))
