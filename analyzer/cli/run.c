@@ -124,9 +124,8 @@ static int run_in_foreground(const char *program, char **arguments, char **envir
     return status;
 }
 
-static void add_problem(Report *report, const char *program, const char *cause, bool is_fatal) {
-    Problem problem = {
-        .cause = arena_printf(report->arena, "%s %s", program, cause), .is_fatal = is_fatal, .is_remark = !is_fatal};
+static void add_problem(Report *report, const char *program, const char *cause) {
+    Problem problem = {.cause = arena_printf(report->arena, "%s %s", program, cause), .is_fatal = true};
     g_array_append_val(report->problems, problem);
 }
 
@@ -146,7 +145,7 @@ static int observe(Cli *cli, Workshop *workshop, const RuntimeOptions *options, 
     g_autofree char *program = g_find_program_in_path(arguments[0]);
     if (!program)
         return cli_fail("cannot run %s: there is no such executable file", arguments[0]);
-    const char *remark = NULL, *obstacle = observations_obstacle(workshop, program, &remark);
+    const char *blind_spot = NULL, *obstacle = observations_obstacle(workshop, program, &blind_spot);
     if (obstacle)
         return cli_fail("%s %s, so the runtime cannot see its allocations; run an ordinary, dynamically linked build",
                         arguments[0], obstacle);
@@ -167,13 +166,12 @@ static int observe(Cli *cli, Workshop *workshop, const RuntimeOptions *options, 
     EventLog events = symbolized_events(workshop, log, root);
     cli->report = report_new(root, NULL, 0);
     observations_report(&events, config, function_patterns(cli->arena, options->suppressions), cli->report);
-    if (remark)
-        add_problem(cli->report, arguments[0], remark, false);
+    if (blind_spot)
+        add_problem(cli->report, arguments[0], blind_spot);
     if (events.count == 0)
         add_problem(cli->report, arguments[0],
                     "did not load the runtime, which cannot see its allocations; it may be set-user-ID, or have failed "
-                    "to start",
-                    true);
+                    "to start");
     return deliver(cli, arguments[0], status);
 }
 

@@ -117,6 +117,17 @@ static bool allocates(const Token *first_argument, const Token *end) {
     return false;
 }
 
+/* A bound must stay constant if a braced list follows, so then it is counted beforehand, if it is a single token. */
+static void wrap_bound(Rewriter *rewriter, Tokens expression, const Token *bracket, int site) {
+    const Token *bound = bracket + 1, *last = skip_token_or_group(bracket) - 2;
+    const char *call = arena_printf(rewriter->arena, PROBE "counted(%d, (", site);
+    if (!token_is(expression.end - 1, "}") && last >= bound)
+        wrap(rewriter, bound, last, call, "))");
+    else if (last == bound)
+        wrap(rewriter, expression.first, expression.end - 1,
+             arena_printf(rewriter->arena, "(%s%.*s)), ", call, (int)(bound->end - bound->start), bound->start), ")");
+}
+
 static void wrap_new(Rewriter *rewriter, const Token *keyword) {
     const Token *first = token_is(keyword - 1, "::") ? keyword - 1 : keyword, *type = keyword + 1;
     int flags = first == keyword ? 0 : ALLOCMATCH_GLOBAL;
@@ -141,9 +152,8 @@ static void wrap_new(Rewriter *rewriter, const Token *keyword) {
          arena_printf(rewriter->arena, "(" PROBE "%s(%d)," PROBE "made(%d, %d, ", is_attempt ? "Attempt" : "begin",
                       site, site, flags),
          "))");
-    if (flags & ALLOCMATCH_PLACED && flags & ALLOCMATCH_ARRAY && skip_token_or_group(bound) > bound + 2)
-        wrap(rewriter, bound + 1, skip_token_or_group(bound) - 2,
-             arena_printf(rewriter->arena, PROBE "counted(%d, (", site), "))");
+    if (flags & ALLOCMATCH_PLACED && flags & ALLOCMATCH_ARRAY)
+        wrap_bound(rewriter, (Tokens){first, end}, bound, site);
 }
 
 static void wrap_delete(Rewriter *rewriter, const Token *keyword) {

@@ -19,7 +19,7 @@ static const Rule rule_heap_overflow = {
     .usual_severity = SEVERITY_ERROR,
 };
 
-const char *observations_obstacle(const Workshop *workshop, const char *program, const char **remark) {
+const char *observations_obstacle(const Workshop *workshop, const char *program, const char **blind_spot) {
     static const char *const sanitizers[] = {"__asan_init", "__hwasan_init", "__lsan_init",
                                              "__msan_init", "__tsan_init",   NULL};
     ElfFile *file = workshop->elf->open(program);
@@ -34,8 +34,9 @@ const char *observations_obstacle(const Workshop *workshop, const char *program,
         if (g_strv_contains(sanitizers, symbol->name))
             obstacle = "is built with a sanitizer, which has an allocator of its own";
         else if (symbol->is_defined && strcmp(symbol->name, "__cxa_allocate_exception") == 0)
-            *remark = "has a statically linked C++ library, so the runtime cannot see which form of new and delete it "
-                      "uses; link it with the shared one";
+            *blind_spot =
+                "has a statically linked C++ library, so the runtime cannot see which form of new and delete it "
+                "uses; link it with the shared one";
     }
     workshop->elf->close(file);
     return obstacle;

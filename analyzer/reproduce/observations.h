@@ -5,9 +5,10 @@
 #include "reproduce/events.h"
 #include "reproduce/workshop.h"
 
-/* Why the runtime would see none of a program's allocations, or NULL. `remark` is for what it would see only in part.
+/* Why the runtime would see none of a program's allocations, or NULL. `blind_spot` is for what it would see only in
+ * part.
  */
-const char *observations_obstacle(const Workshop *workshop, const char *program, const char **remark);
+const char *observations_obstacle(const Workshop *workshop, const char *program, const char **blind_spot);
 
 /* Adds a finding for each distinct fault, and a problem for each notice. `hidden_functions` are glob patterns. */
 void observations_report(const EventLog *log, const Config *config, const char *const *hidden_functions,

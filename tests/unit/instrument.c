@@ -22,6 +22,7 @@ static void new_expressions_end_where_the_grammar_says(void) {
     assert_wrapped("*new A<B<1>, (2 > 1)>::C *[n]{} + 1", "*(begin(1), made(1, 1, new A<B<1>, (2 > 1)>::C *[n]{})) + 1",
                    false);
     assert_wrapped("f(::new (p) T[n], 2)", "f((begin(1), made(1, 7, ::new (p) T[counted(1, (n))])), 2)", false);
+    assert_wrapped("new (p) T[2]{a, b};", "(begin(1), made(1, 5, (counted(1, (2)), new (p) T[2]{a, b})));", false);
     assert_wrapped("new (std::nothrow) T(new U);",
                    "(begin(1), made(1, 0, new (std::nothrow) T((begin(2), made(2, 0, new U)))));", false);
 }
