@@ -21,6 +21,7 @@ typedef struct Node {
     bool is_library;       /* found in the usual system folders */
     bool is_repeated;      /* some source includes it twice */
     bool is_explored;
+    unsigned times_first; /* as a source's first include */
     const char *directive; /* once it is listed */
     struct {
         unsigned count, latest;
@@ -199,6 +200,18 @@ static void list_shared(Plan *plan, Node *const *targets, const OutlineInclude *
     }
 }
 
+/* The header that most sources start with is likely to configure the others. */
+static void list_usual_first_header(Plan *plan, Node *const *roots) {
+    const Node *best = NULL;
+    for (unsigned i = 0; i < plan->request->count; i++) {
+        Node *first = roots[i]->outline && roots[i]->outline->include_count ? roots[i]->targets[0] : NULL;
+        if (first && ++first->times_first > (best ? best->targets[0]->times_first : 0))
+            best = roots[i];
+    }
+    if (best && !plan->request->sources[0]->is_header)
+        list_shared(plan, best->targets, best->outline->includes, 1);
+}
+
 static void list_standard_headers(Plan *plan, GPtrArray *list) {
     for (unsigned i = 0; i < plan->standards->len; i++) {
         const Node *node = plan->standards->pdata[i];
@@ -231,6 +244,7 @@ bool plan_layers(Planner *planner, const PlanRequest *request) {
     }
     if (request->standard)
         list_standard_headers(&plan, request->standard);
+    list_usual_first_header(&plan, roots);
     for (unsigned i = 0; i < request->count; i++)
         if (roots[i]->outline && !request->sources[i]->is_header)
             list_shared(&plan, roots[i]->targets, roots[i]->outline->includes, roots[i]->outline->include_count);
