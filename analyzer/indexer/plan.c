@@ -21,7 +21,7 @@ typedef struct Node {
     bool is_library;       /* found in the usual system folders */
     bool is_repeated;      /* some source includes it twice */
     bool is_explored;
-    unsigned times_first; /* as a source's first include */
+    unsigned times_first;  /* as a source's first include */
     const char *directive; /* once it is listed */
     struct {
         unsigned count, latest;
@@ -183,7 +183,7 @@ static void list_shared(Plan *plan, Node *const *targets, const OutlineInclude *
     for (uint32_t i = 0; i < count; i++)
         if (targets[i] && targets[i]->directive)
             last_listed = i;
-    unsigned end = 0; /* of the source's headers so far */
+    unsigned end = MIN(list->len, 1U); /* of the source's headers so far; the usual first header stays first */
     for (uint32_t i = 0; i < count; i++) {
         Node *node = targets[i];
         if (!is_shared(plan, node, &includes[i]))
