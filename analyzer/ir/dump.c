@@ -13,25 +13,25 @@ typedef struct {
 } Printer;
 
 /* Indexed by enumerator, or by the number of the flag's bit. */
-static const char *const OPCODES[] = {"move", "binary", "offset", "field",  "base",    "load",      "store", "zero",
+static const char *const opcodes[] = {"move", "binary", "offset", "field",  "base",    "load",      "store", "zero",
                                       "copy", "call",   "new",    "delete", "destroy", "scope_end", "escape"};
-static const char *const OPERATORS[] = {"add",   "subtract",  "multiply", "divide",     "remainder",
+static const char *const operators[] = {"add",   "subtract",  "multiply", "divide",     "remainder",
                                         "and",   "or",        "xor",      "shift_left", "shift_right",
                                         "equal", "not_equal", "less",     "less_equal"};
-static const char *const COPIES[] = {"copy_bytes", "copy_construct", "move_construct", "copy_assign", "move_assign"};
-static const char *const EXITS[] = {"halt", "jump", "branch", "return", "throw", "catch", "resume"};
-static const char *const OWNERSHIPS[] = {"returns_for", "returns", "takes", "holds"};
-static const char *const INSTRUCTION_FLAGS[] = {
+static const char *const copies[] = {"copy_bytes", "copy_construct", "move_construct", "copy_assign", "move_assign"};
+static const char *const exits[] = {"halt", "jump", "branch", "return", "throw", "catch", "resume"};
+static const char *const ownerships[] = {"returns_for", "returns", "takes", "holds"};
+static const char *const instruction_flags[] = {
     "in_macro", "array",    "form_unknown",   "global_scope",    "aligned",  "nothrow", "in_place",  "unpaired",
     "virtual",  "indirect", "result_address", "initializes_new", "explicit", "in_try",  "hand_over", "by_owner"};
-static const char *const TYPE_FLAGS[] = {
+static const char *const type_flags[] = {
     "incomplete", "union",     "polymorphic", "abstract", "virtual_destructor", "nontrivial_destructor",
     "library",    "character", "flag",        "unsigned", "reference",          "rvalue_reference",
     "pattern",    "closure"};
-static const char *const FUNCTION_FLAGS[] = {"method",   "constructor", "destructor", "virtual",   "const",
+static const char *const function_flags[] = {"method",   "constructor", "destructor", "virtual",   "const",
                                              "noreturn", "noexcept",    "inline",     "variadic",  "internal",
                                              "system",   "pattern",     "public",     "synthetic", "pure"};
-static const char *const GLOBAL_FLAGS[] = {"defined", "const", "volatile", "system", "local"};
+static const char *const global_flags[] = {"defined", "const", "volatile", "system", "local"};
 
 #define PRINT(printer, ...) g_string_append_printf((printer)->text, __VA_ARGS__)
 #define PRINT_FLAGS(printer, flags, names) print_flags((printer), (flags), (names), G_N_ELEMENTS(names))
@@ -112,8 +112,8 @@ static void print_operand(const Printer *printer, const char *before, IrOperand 
 
 static const char *instruction_name(const IrInstruction *instruction) {
     if (instruction->opcode == IR_BINARY)
-        return OPERATORS[instruction->variant];
-    return instruction->opcode == IR_COPY ? COPIES[instruction->variant] : OPCODES[instruction->opcode];
+        return operators[instruction->variant];
+    return instruction->opcode == IR_COPY ? copies[instruction->variant] : opcodes[instruction->opcode];
 }
 
 static void print_instruction(const Printer *printer, const IrInstruction *instruction) {
@@ -127,7 +127,7 @@ static void print_instruction(const Printer *printer, const IrInstruction *instr
     print_key(printer, " <", instruction->type, ">");
     if (instruction->amount)
         PRINT(printer, " amount %" PRId64, instruction->amount);
-    PRINT_FLAGS(printer, instruction->flags, INSTRUCTION_FLAGS);
+    PRINT_FLAGS(printer, instruction->flags, instruction_flags);
     if (instruction->unwind != IR_NONE)
         PRINT(printer, " unwind b%u", instruction->unwind);
     end_line(printer, instruction->range);
@@ -141,7 +141,7 @@ static void print_block(const Printer *printer, uint32_t number) {
     PRINT(printer, "\n");
     for (uint32_t i = 0; i < block->instruction_count; i++)
         print_instruction(printer, &printer->body->instructions[block->first_instruction + i]);
-    PRINT(printer, "    %s", EXITS[block->exit]);
+    PRINT(printer, "    %s", exits[block->exit]);
     if (block->exit == IR_BRANCH || block->operand.kind != IR_UNKNOWN)
         print_operand(printer, " ", block->operand);
     print_key(printer, " <", block->type, ">");
@@ -164,7 +164,7 @@ static void print_body(Printer printer, const IrBody *body) {
 
 static void print_record(const Printer *printer, const IrType *type) {
     PRINT(printer, "type %s size %" PRId64 " align %" PRId64, type->name, type->size, type->alignment);
-    PRINT_FLAGS(printer, type->flags, TYPE_FLAGS);
+    PRINT_FLAGS(printer, type->flags, type_flags);
     end_heading(printer, type->range);
     if (type->template_name)
         PRINT(printer, "  template %s\n", type->template_name);
@@ -194,7 +194,7 @@ static void print_global(const Printer *printer, const IrGlobal *global) {
     PRINT(printer, "global %s", global->name);
     print_key(printer, " <", global->type, ">");
     PRINT(printer, " align %" PRId64, global->alignment);
-    PRINT_FLAGS(printer, global->flags, GLOBAL_FLAGS);
+    PRINT_FLAGS(printer, global->flags, global_flags);
     print_key(printer, " from ", global->initializer, "");
     end_heading(printer, global->range);
 }
@@ -207,12 +207,12 @@ static void print_function(const Printer *printer, const IrFunction *function) {
     }
     PRINT(printer, ")");
     print_key(printer, " <", function->result, ">");
-    PRINT_FLAGS(printer, function->flags, FUNCTION_FLAGS);
+    PRINT_FLAGS(printer, function->flags, function_flags);
     end_heading(printer, function->range);
     for (uint32_t i = 0; i < function->override_count; i++)
         print_key(printer, "  overrides ", function->overrides[i], "\n");
     for (const IrOwnership *o = function->ownership; o < function->ownership + function->ownership_count; o++)
-        PRINT(printer, "  %s %s %u\n", OWNERSHIPS[o->kind], o->name, o->parameter);
+        PRINT(printer, "  %s %s %u\n", ownerships[o->kind], o->name, o->parameter);
     if (function->body)
         print_body(*printer, function->body);
 }

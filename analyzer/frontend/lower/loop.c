@@ -74,7 +74,7 @@ void lower_do(Body *body, const Node *statement) {
 /* ---- Range-for ---- */
 
 static CXCursor declared_by(Body *body, const Node *statement) {
-    return cursor_children(body->unit, body->arena, node_cursor(body->unit->clang, statement)).items[0];
+    return node_declared(body->unit->clang, statement, 0);
 }
 
 /* The `*__begin` in the loop variable's initializer, under whatever converts or copies it. */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-static const Scope GLOBAL_SCOPE = {"", "", false, false};
+static const Scope global_scope = {"", "", false, false};
 
 static bool is_library_namespace(const char *name) {
     static const char *const names[] = {"std", "__gnu_cxx", "__gnu_debug", "__gnu_pbds", "__cxxabiv1", "__pstl", NULL};
@@ -22,7 +22,7 @@ static const char *simple_name(Unit *unit, CXCursor context) {
 
 const Scope *scope_inside(Unit *unit, CXCursor context) {
     if (!clang_isDeclaration(context.kind))
-        return &GLOBAL_SCOPE;
+        return &global_scope;
     Scope *scope = g_hash_table_lookup(unit->scopes, context.data[0]);
     if (scope)
         return scope;

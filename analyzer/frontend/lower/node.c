@@ -308,6 +308,22 @@ Control node_control(const Node *statement) {
     }
 }
 
+CXCursor node_declared(CXTranslationUnit unit, const Node *statement, uint32_t index) {
+    typedef struct {
+        uint64_t bits;
+        uintptr_t declaration_or_group;
+    } DeclStmt;
+    typedef struct {
+        uint32_t count;
+        const void *declarations[];
+    } DeclGroup;
+    uintptr_t declared = ((const DeclStmt *)statement)->declaration_or_group;
+    if (!(declared & TAG_MASK))
+        return make_declaration(unit, index == 0 ? untagged(declared) : NULL);
+    const DeclGroup *group = untagged(declared);
+    return make_declaration(unit, index < group->count ? group->declarations[index] : NULL);
+}
+
 /* ---- Declarations ---- */
 
 typedef struct {

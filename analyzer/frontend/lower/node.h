@@ -97,6 +97,9 @@ typedef struct {
 } Control;
 Control node_control(const Node *statement);
 
+/* What a declaration statement declares, hidden variables included. Past the last one, a null cursor. */
+CXCursor node_declared(CXTranslationUnit unit, const Node *statement, uint32_t index);
+
 /* ---- Declarations ---- */
 
 /* Of a variable, parameter, field or function. */

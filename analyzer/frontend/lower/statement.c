@@ -77,9 +77,9 @@ void lower_return(Body *body, const Node *value, IrRange range) {
 }
 
 static void lower_declarations(Body *body, const Node *statement) {
-    Cursors declarations = cursor_children(body->unit, body->arena, node_cursor(body->unit->clang, statement));
-    for (uint32_t i = 0; i < declarations.count; i++)
-        lower_declaration(body, declarations.items[i]);
+    CXCursor declaration;
+    for (uint32_t i = 0; !clang_Cursor_isNull(declaration = node_declared(body->unit->clang, statement, i)); i++)
+        lower_declaration(body, declaration);
 }
 
 /* Returns the statement that this one only marks or wraps, or NULL. */
