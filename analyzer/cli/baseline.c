@@ -8,7 +8,7 @@ static unsigned drop_stale(const Cli *cli, Baseline *baseline) {
     unsigned kept = 0;
     for (unsigned i = 0; i < baseline->entries->len; i++) {
         const BaselineEntry *entry = baseline_entry(baseline, i);
-        if (entry->is_used || !stale_can_judge(cli, entry->path))
+        if (!stale_is_entry(cli, entry))
             *baseline_entry(baseline, kept++) = *entry;
     }
     unsigned dropped = baseline->entries->len - kept;

@@ -2,6 +2,7 @@
 #include "cli/fixing.h"
 
 #include "report/patch.h"
+#include "support/path.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ static AnalysisResult *analyse_patched(Cli *cli, const GArray *patch) {
     Overlay *overlays = ARENA_NEW(arena, Overlay, patch->len);
     for (unsigned i = 0; i < patch->len; i++) {
         const FilePatch *file = &g_array_index(patch, FilePatch, i);
-        g_autofree char *path = g_canonicalize_filename(file->source->path, cli->report->root);
+        g_autofree char *path = path_absolute(cli->report->root, file->source->path);
         g_autoptr(GString) text = patch_apply(file);
         overlays[i] = (Overlay){arena_strdup(arena, path), arena_copy(arena, text->str, text->len + 1), text->len};
     }
@@ -133,7 +134,7 @@ static bool has_changed(const Cli *cli, const Source *source, const char *path) 
 }
 
 static bool write_file(const Cli *cli, const FilePatch *file) {
-    g_autofree char *path = g_canonicalize_filename(file->source->path, cli->report->root);
+    g_autofree char *path = path_absolute(cli->report->root, file->source->path);
     if (has_changed(cli, file->source, path)) {
         cli_fail("%s changed during the run and was not fixed; run again", path);
         return false;

@@ -8,7 +8,8 @@
 
 #include <unistd.h>
 
-static bool is_selected(const Cli *cli, const char *absolute) {
+static bool is_selected(const Cli *cli, const char *path) {
+    g_autofree char *absolute = path_absolute(cli->result->root, path);
     for (char **operand = cli->operands; *operand; operand++) {
         g_autofree char *selected = path_resolve(cli->directory, *operand);
         if (path_is_within(absolute, selected))
@@ -17,13 +18,23 @@ static bool is_selected(const Cli *cli, const char *absolute) {
     return !cli->operands[0];
 }
 
-bool stale_can_judge(const Cli *cli, const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, cli->result->root);
-    if (!g_file_test(absolute, G_FILE_TEST_EXISTS))
-        return true;
-    /* A file that exists but was not read may belong to another configuration of the build. */
-    return !report_is_incomplete(cli->report) && is_selected(cli, absolute) &&
-           g_strv_contains(cli->result->files, path);
+/* A file that exists but was not read may belong to another configuration of the build. */
+static bool was_analysed_or_is_gone(const Cli *cli, const char *path) {
+    for (unsigned i = 0; i < cli->result->problem_count; i++) {
+        const Problem *problem = &cli->result->problems[i];
+        if (problem->is_fatal || (!problem->is_remark && g_strcmp0(problem->location.path, path) == 0))
+            return false;
+    }
+    g_autofree char *absolute = path_absolute(cli->result->root, path);
+    return g_strv_contains(cli->result->files, path) || !g_file_test(absolute, G_FILE_TEST_EXISTS);
+}
+
+static bool can_judge(const Cli *cli, const char *path) {
+    return is_selected(cli, path) && was_analysed_or_is_gone(cli, path);
+}
+
+bool stale_is_entry(const Cli *cli, const BaselineEntry *entry) {
+    return !entry->is_used && can_judge(cli, entry->path) && (!entry->origin || was_analysed_or_is_gone(cli, entry->origin));
 }
 
 static char *describe_suppression(const Suppression *suppression) {
@@ -40,7 +51,7 @@ static unsigned list_suppressions(Cli *cli, GString *out, const Style *style, co
     unsigned count = 0;
     for (unsigned i = 0; i < suppressions->len; i++) {
         const Suppression *suppression = &g_array_index(suppressions, Suppression, i);
-        if (suppression->is_used || !stale_can_judge(cli, path))
+        if (suppression->is_used || !can_judge(cli, path))
             continue;
         g_autofree char *message = describe_suppression(suppression);
         format_text_line(out, cli->report, style, &suppression->location, LABEL_WARNING, message);
@@ -54,7 +65,7 @@ static unsigned list_baseline(const Cli *cli, GString *out, const Style *style) 
     unsigned count = 0;
     for (unsigned i = 0; i < cli->baseline->entries->len; i++) {
         const BaselineEntry *entry = baseline_entry(cli->baseline, i);
-        if (entry->is_used || !stale_can_judge(cli, entry->path))
+        if (!stale_is_entry(cli, entry))
             continue;
         g_autofree char *message = g_strdup_printf("stale baseline entry: %s in %s%s%s", entry->rule, entry->path,
                                                    entry->function ? ", " : "", entry->function ? entry->function : "");

@@ -3,8 +3,8 @@
 
 #include "cli/cli.h"
 
-/* Whether this run would have reported any finding in the file, so that the lack of one means something. */
-bool stale_can_judge(const Cli *cli, const char *path);
+/* Whether the entry matches nothing, in a run that would have reported its finding. */
+bool stale_is_entry(const Cli *cli, const BaselineEntry *entry);
 
 /* Lists them in place of the report, and returns the exit status. */
 int stale_list(Cli *cli);

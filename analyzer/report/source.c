@@ -1,6 +1,7 @@
 /* Loads source files and converts between offsets, lines and columns. */
 #include "report/source.h"
 
+#include "support/path.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ static Source *source_new(Arena *arena, const char *path, const char *text, size
 }
 
 static Source *load(Sources *sources, const char *path) {
-    g_autofree char *absolute = g_canonicalize_filename(path, sources->root);
+    g_autofree char *absolute = path_absolute(sources->root, path);
     for (unsigned i = 0; i < sources->overlay_count; i++)
         if (strcmp(sources->overlays[i].path, absolute) == 0)
             return source_new(sources->arena, path, sources->overlays[i].text, sources->overlays[i].length);

@@ -32,6 +32,12 @@ class Fixes(SampleTest):
                 self.command("c++", "-g", "a.cpp", "-o", "a.out")
                 self.allocmatch("run", "--", "./a.out")
 
+    def test_an_owner_is_mended_in_its_header(self) -> None:
+        header = self.write("a.h", "#include <memory>\nstruct A { void fill(); std::shared_ptr<char> bytes; };\n")
+        self.write("a.cpp", '#include "a.h"\nvoid A::fill() { bytes.reset(new char[8]); }\n')
+        self.allocmatch("check", "--fix", "a.cpp")
+        self.assertIn("std::shared_ptr<char[]> bytes;", header.read_text())
+
     def test_no_fix_is_made_that_might_be_wrong(self) -> None:
         for text in [
             "#define DROP(p) delete p\nvoid f() { DROP(new int); int *p = new int[2]; DROP(p); }\n",
