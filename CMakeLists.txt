@@ -18,6 +18,7 @@ if(ALLOCMATCH_WERROR)
   add_compile_options(-Werror)
 endif()
 
+set(CMAKE_INSTALL_LIBDIR lib) # the program looks for its parts in ../lib/allocmatch
 include(GNUInstallDirs)
 include(cmake/Libclang.cmake)
 include(cmake/Sanitizers.cmake)
@@ -36,6 +37,7 @@ endfunction()
 add_subdirectory(runtime)
 add_subdirectory(analyzer)
 add_subdirectory(rules/families)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

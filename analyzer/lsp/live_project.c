@@ -15,27 +15,18 @@ static void clear_overlay(void *element) {
     g_ref_string_release((char *)overlay->text);
 }
 
-LiveProject *live_project_open(const LiveOptions *options, const char *directory) {
-    LiveProject *project = g_new0(LiveProject, 1);
-    project->options = options;
-    project->directory = g_strdup(directory);
+static void open_analysis(LiveProject *project) {
     project->settings = watch_new();
     project->inputs = watch_new();
     project->is_stale = true;
-    project->overlays = g_array_new(FALSE, FALSE, sizeof(Overlay));
-    g_array_set_clear_func(project->overlays, clear_overlay);
-    project->lasting_problems = new_string_set();
-    project->settled_findings = new_string_set();
-
-    AnalysisOptions analysis = options->analysis;
-    analysis.directory = project->directory;
-    analysis.for_editor = true;
+    AnalysisOptions options = project->options->analysis;
+    options.directory = project->directory;
+    options.for_editor = true;
     int64_t read_time = g_get_real_time();
-    project->analysis = analysis_open(&analysis, &project->failure);
+    project->analysis = analysis_open(&options, &project->failure);
     if (project->analysis)
         for (const char *const *path = analysis_settings_files(project->analysis); *path; path++)
             watch_add(project->settings, *path, read_time);
-    return project;
 }
 
 static void forget_run(LiveProject *project) {
@@ -45,11 +36,32 @@ static void forget_run(LiveProject *project) {
     g_clear_error(&project->failure);
 }
 
-void live_project_close(LiveProject *project) {
+static void close_analysis(LiveProject *project) {
     forget_run(project);
     g_clear_pointer(&project->analysis, analysis_close);
     watch_free(project->settings);
     watch_free(project->inputs);
+}
+
+LiveProject *live_project_open(const LiveOptions *options, const char *directory) {
+    LiveProject *project = g_new0(LiveProject, 1);
+    project->options = options;
+    project->directory = g_strdup(directory);
+    project->overlays = g_array_new(FALSE, FALSE, sizeof(Overlay));
+    g_array_set_clear_func(project->overlays, clear_overlay);
+    project->lasting_problems = new_string_set();
+    project->settled_findings = new_string_set();
+    open_analysis(project);
+    return project;
+}
+
+void live_project_reopen(LiveProject *project) {
+    close_analysis(project);
+    open_analysis(project);
+}
+
+void live_project_close(LiveProject *project) {
+    close_analysis(project);
     g_array_unref(project->overlays);
     g_hash_table_unref(project->lasting_problems);
     g_hash_table_unref(project->settled_findings);
@@ -67,10 +79,31 @@ bool live_project_problem_is_lasting(const LiveProject *project, const Problem *
     return g_hash_table_contains(project->lasting_problems, key);
 }
 
-static void note_lasting_problems(LiveProject *project) {
-    g_hash_table_remove_all(project->lasting_problems);
-    for (unsigned i = 0; i < project->result->problem_count; i++)
-        g_hash_table_add(project->lasting_problems, problem_key(&project->result->problems[i]));
+static bool is_header(const AnalysisResult *result, const char *path) {
+    for (unsigned i = 0; i < result->command_count; i++)
+        if (g_str_equal(result->commands[i].path, path))
+            return false;
+    return true;
+}
+
+/* An edit to a source can break only that source; an edit to a header can break any. */
+static void note_lasting_problems(LiveProject *project, const GPtrArray *documents) {
+    const AnalysisResult *result = project->result;
+    g_autoptr(GHashTable) edited = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < documents->len; i++) {
+        const Document *document = documents->pdata[i];
+        if (document->is_modified && is_header(result, document->path))
+            return;
+        if (document->is_modified)
+            g_hash_table_add(edited, document->path);
+    }
+    if (g_hash_table_size(edited) == 0)
+        g_hash_table_remove_all(project->lasting_problems);
+    for (unsigned i = 0; i < result->problem_count; i++) {
+        g_autofree char *path = g_canonicalize_filename(result->problems[i].location.path, result->root);
+        if (!g_hash_table_contains(edited, path))
+            g_hash_table_add(project->lasting_problems, problem_key(&result->problems[i]));
+    }
 }
 
 static bool is_half_typed(const LiveProject *project) {
@@ -110,27 +143,22 @@ static void apply_baseline(LiveProject *project, int64_t read_time) {
         baseline_apply(baseline, project->report);
 }
 
-/* Gives whether any of them has unsaved edits. */
-static bool take_overlays(LiveProject *project, const GPtrArray *documents) {
-    bool has_edits = false;
+static void take_overlays(LiveProject *project, const GPtrArray *documents) {
     for (unsigned i = 0; i < documents->len; i++) {
         const Document *document = documents->pdata[i];
         Overlay overlay = {g_strdup(document->path), g_ref_string_acquire(document->text),
                            g_ref_string_length(document->text)};
         g_array_append_val(project->overlays, overlay);
-        has_edits |= document->is_modified;
     }
-    return has_edits;
 }
 
 void live_project_run(LiveProject *project, const GPtrArray *documents) {
     project->is_stale = false;
     if (!project->analysis)
         return;
-    bool is_first = !project->report;
     int64_t start_time = g_get_real_time();
     forget_run(project);
-    bool has_edits = take_overlays(project, documents);
+    take_overlays(project, documents);
     const Overlay *overlays = (const Overlay *)project->overlays->data;
     project->result = analysis_run(project->analysis, overlays, documents->len, &project->failure);
     if (!project->result)
@@ -143,8 +171,7 @@ void live_project_run(LiveProject *project, const GPtrArray *documents) {
     if (!project->options->no_baseline)
         apply_baseline(project, start_time);
 
-    if (is_first || !has_edits)
-        note_lasting_problems(project);
+    note_lasting_problems(project, documents);
     if (is_half_typed(project))
         withhold_new_findings(project);
     else

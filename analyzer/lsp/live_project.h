@@ -30,6 +30,8 @@ typedef struct {
 } LiveProject;
 
 LiveProject *live_project_open(const LiveOptions *options, const char *directory);
+/* Reads the database and the configuration again. */
+void live_project_reopen(LiveProject *project);
 void live_project_close(LiveProject *project);
 
 /* Analyses the project with these Documents in place of their files. */

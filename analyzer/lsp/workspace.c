@@ -80,14 +80,27 @@ void workspace_touch(Workspace *workspace, const Document *document) {
     workspace->is_stale = true;
 }
 
-/* A project that failed is opened again too: nothing says which file will mend it. */
-static gboolean poll_project(G_GNUC_UNUSED void *key, void *value, void *data) {
+static char *key_for(const Workspace *workspace, const char *directory) {
+    const char *database = workspace->options.analysis.database;
+    return database ? g_strdup(database) : analysis_project_key(directory);
+}
+
+/* Gives whether the project is to be closed: a database has come or gone, so its documents now belong to another. */
+static gboolean poll_project(void *key, void *value, void *data) {
     LiveProject *project = value;
     Workspace *workspace = data;
-    bool must_reopen = !project->report || watch_poll(project->settings);
-    project->is_stale |= must_reopen || watch_poll(project->inputs);
-    workspace->is_stale |= project->is_stale;
-    return must_reopen;
+    /* After a failure, nothing says which file will mend it. */
+    if (project->report && !watch_poll(project->settings)) {
+        project->is_stale |= watch_poll(project->inputs);
+        workspace->is_stale |= project->is_stale;
+        return false;
+    }
+    workspace->is_stale = true;
+    g_autofree char *new_key = key_for(workspace, project->directory);
+    if (!g_str_equal(new_key, key))
+        return true;
+    live_project_reopen(project);
+    return false;
 }
 
 void workspace_poll(Workspace *workspace) {
@@ -96,9 +109,8 @@ void workspace_poll(Workspace *workspace) {
 
 static void assign_project(Workspace *workspace, Document *document) {
     g_autofree char *directory = g_path_get_dirname(document->path);
-    const char *database = workspace->options.analysis.database;
     g_free(document->project);
-    document->project = database ? g_strdup(database) : analysis_project_key(directory);
+    document->project = key_for(workspace, directory);
     if (!project_of(workspace, document))
         g_hash_table_insert(workspace->projects, g_strdup(document->project),
                             live_project_open(&workspace->options, directory));
