@@ -47,7 +47,8 @@ static bool guess_standard_form(Body *body, const Allocation *form, uint16_t *fl
     if (is_library_tag(body, type, "nothrow_t"))
         *flags |= IR_NOTHROW;
     else if (type->ir.kind == IR_TYPE_ARRAY ||
-             (type->ir.kind == IR_TYPE_POINTER && type->element->ir.kind != IR_TYPE_RECORD))
+             (type->ir.kind == IR_TYPE_POINTER &&
+              (type->element->ir.kind != IR_TYPE_RECORD || (type->element->ir.flags & IR_TYPE_LIBRARY))))
         *flags |= IR_IN_PLACE;
     else
         return false;

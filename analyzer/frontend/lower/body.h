@@ -150,6 +150,8 @@ const Node *skip_wrappers(Body *body, const Node *expression);
 const Node *skip_implicit(Body *body, const Node *expression);
 /* Whether the expression makes a new record or array rather than naming one. */
 bool builds_object(Body *body, const Node *expression);
+/* Builds the value in a temporary, which a declaration may extend, and returns its address. */
+IrOperand materialize(Body *body, const Node *expression, bool is_extended);
 Value evaluate(Body *body, const Node *expression);
 /* Evaluates a skipped expression by its own form, without giving an object that it builds a temporary first. */
 Value evaluate_form(Body *body, const Node *expression);

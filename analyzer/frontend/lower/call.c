@@ -19,6 +19,8 @@ const Node *call_argument(Body *body, const Node *call, uint32_t index) {
 }
 
 IrOperand lower_argument(Body *body, const Node *argument) {
+    if (builds_object(body, argument))
+        return materialize(body, argument, false);
     return node_is_glvalue(argument) ? lower_address(body, argument) : lower_value(body, argument);
 }
 

@@ -47,7 +47,9 @@ static uint32_t member_flags(CXCursor method) {
 }
 
 static uint32_t function_flags(Unit *unit, const Function *function, CXCursor first) {
-    bool is_builtin = !function->owner && declaration_is_implicit(first);
+    /* Old C also declares an unknown function implicitly, but without a prototype. */
+    bool is_builtin = !function->owner && declaration_is_implicit(first) &&
+                      clang_getCanonicalType(declaration_type(first)).kind == CXType_FunctionProto;
     bool is_noreturn = function->traits.has_noreturn_type || (is_builtin && is_noreturn_builtin(function->ir.name));
     return (function->owner ? member_flags(first) : IR_FUNCTION_PUBLIC) | (is_noreturn ? IR_FUNCTION_NORETURN : 0) |
            (function->traits.is_noexcept || unit->options->no_exceptions ? IR_FUNCTION_NOEXCEPT : 0) |

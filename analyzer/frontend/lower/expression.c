@@ -91,7 +91,7 @@ bool builds_object(Body *body, const Node *expression) {
     return !node_is_glvalue(expression) && type_is_aggregate(type_of_node(body, expression));
 }
 
-static IrOperand materialize(Body *body, const Node *expression, bool is_extended) {
+IrOperand materialize(Body *body, const Node *expression, bool is_extended) {
     Type *type = type_of_node(body, expression);
     if (is_extended && body->static_owner) {
         IrOperand address = {IR_GLOBAL, (int64_t)global_new_temporary(body->unit, body->static_owner, type)->ir.key};
@@ -255,14 +255,20 @@ Value evaluate_form(Body *body, const Node *expression) {
     return lower_opaque(body, expression);
 }
 
+/* C's structure values need no copy unless they are passed on, and a pattern's `*this` is no value at all. */
+static bool reads_existing_object(Body *body, const Node *expression) {
+    return node_class(expression) == NODE_UnaryOperator ||
+           binary_operator(body, expression) == CXBinaryOperator_Assign ||
+           (node_is_cast(expression) && node_cast_kind(expression) == CAST_LValueToRValue);
+}
+
 Value evaluate(Body *body, const Node *expression) {
     expression = skip_wrappers(body, expression);
     if (expression == body->shared.node)
         return body->shared.value;
     if (!descend(body, expression))
         return scalar_value(UNKNOWN);
-    /* In a pattern, `*this` is not yet known to name an object. */
-    bool builds = builds_object(body, expression) && node_class(expression) != NODE_UnaryOperator;
+    bool builds = builds_object(body, expression) && !reads_existing_object(body, expression);
     Value value = builds ? address_value(materialize(body, expression, false)) : evaluate_form(body, expression);
     body->depth--;
     return value;

@@ -2,26 +2,26 @@
 #include "frontend/lower/body.h"
 
 /* The variable that an init-capture declares stands where its field does. */
-static const void *declared_by_capture(Cursors written, const Field *field) {
+static CXCursor declared_by_capture(Cursors written, const Field *field) {
     CXSourceLocation place = clang_getCursorLocation(field->declaration);
     for (uint32_t i = 0; i < written.count; i++) {
         if (written.items[i].kind != CXCursor_VariableRef && written.items[i].kind != CXCursor_VarDecl)
             continue;
         CXCursor variable = clang_getCursorReferenced(written.items[i]);
         if (clang_equalLocations(clang_getCursorLocation(variable), place))
-            return variable.data[0];
+            return variable;
     }
-    return NULL;
+    return clang_getNullCursor();
 }
 
-/* The variable that a capture copies or refers to; NULL for `this`. */
-static const void *captured_by(Body *body, const Node *initializer) {
+/* The variable that a capture copies or refers to; a null cursor for `this`. */
+static CXCursor captured_by(Body *body, const Node *initializer) {
     for (; initializer; initializer = first_child(body, initializer)) {
         initializer = skip_implicit(body, initializer);
         if (node_class(initializer) == NODE_DeclRefExpr)
-            return referenced_by(body, initializer).data[0];
+            return referenced_by(body, initializer);
     }
-    return NULL;
+    return clang_getNullCursor();
 }
 
 void lower_lambda(Body *body, const Node *lambda, IrOperand target) {
@@ -38,10 +38,11 @@ void lower_lambda(Body *body, const Node *lambda, IrOperand target) {
         Field *field = &closure->fields[i];
         if (!initializers.items[i])
             continue; /* the bound of a variable-length array */
-        const void *variable = declared_by_capture(written, field);
-        if (!variable)
+        CXCursor variable = declared_by_capture(written, field);
+        if (clang_Cursor_isNull(variable))
             variable = captured_by(body, initializers.items[i]);
-        g_hash_table_insert(closure->captures, (void *)variable, field);
+        g_hash_table_insert(closure->captures, (void *)variable.data[0], field);
+        field->ir.name = variable.data[0] ? take_string(body->unit->arena, clang_getCursorSpelling(variable)) : "this";
         initialize(body, initializers.items[i], emit_field(body, target, field), field->type);
     }
 }

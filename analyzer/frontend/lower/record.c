@@ -41,8 +41,7 @@ static void find_bases(Unit *unit, Type *record) {
         CXCursor cursor = bases.items[i];
         int64_t offset = has_layout(record) ? to_bytes(clang_getOffsetOfBase(record->declaration, cursor))
                                             : (int64_t)i * PATTERN_FIELD_STRIDE;
-        record->bases[i] =
-            (Base){type_of(unit, clang_getCursorType(cursor)), cursor, offset, clang_isVirtualBase(cursor)};
+        record->bases[i] = (Base){type_of(unit, clang_getCursorType(cursor)), offset, clang_isVirtualBase(cursor)};
     }
 }
 
@@ -70,37 +69,19 @@ IrKey field_key(Unit *unit, Field *field) {
     return field->ir.key;
 }
 
-typedef struct {
-    Type *derived;
-    const Type *wanted;
-    int64_t offset;
-    bool is_virtual;
-} BaseSearch;
-
-static bool search_bases(Unit *unit, Type *record, BaseSearch *search) {
-    if (record == search->wanted)
+/* A virtual base is placed as in a complete object of the class that names it. */
+bool record_find_base(Unit *unit, Type *derived, const Type *base, int64_t *offset, bool *is_virtual) {
+    if (derived == base)
         return true;
-    record_find_members(unit, record);
-    for (const Base *base = record->bases; base < record->bases + record->base_count; base++) {
-        if (!search_bases(unit, base->type, search))
-            continue;
-        /* The path is added up from its far end. Only the complete object knows where a virtual base stands. */
-        if (!search->is_virtual)
-            search->offset += base->is_virtual && has_layout(search->derived)
-                                  ? to_bytes(clang_getOffsetOfBase(search->derived->declaration, base->specifier))
-                                  : base->offset;
-        search->is_virtual |= base->is_virtual;
-        return true;
+    record_find_members(unit, derived);
+    for (const Base *step = derived->bases; step < derived->bases + derived->base_count; step++) {
+        if (record_find_base(unit, step->type, base, offset, is_virtual)) {
+            *offset += step->offset;
+            *is_virtual |= step->is_virtual;
+            return true;
+        }
     }
     return false;
-}
-
-bool record_find_base(Unit *unit, Type *derived, const Type *base, int64_t *offset, bool *is_virtual) {
-    BaseSearch search = {derived, base, 0, false};
-    bool found = search_bases(unit, derived, &search);
-    *offset = search.offset;
-    *is_virtual = search.is_virtual;
-    return found;
 }
 
 /* ---- Methods ---- */

@@ -16,7 +16,7 @@ typedef struct {
 } Cursors;
 
 typedef struct {
-    IrField ir; /* offset alone until field_key is asked for */
+    IrField ir; /* the offset, a capture's name, and the key once that is asked for */
     CXCursor declaration;
     Type *type, *owner;
     bool is_bit_field;
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Type *type;
-    CXCursor specifier;
+
     int64_t offset;
     bool is_virtual;
 } Base;
@@ -181,7 +181,7 @@ void record_find_members(Unit *unit, Type *record);
 /* NULL if the declaration is no field. */
 Field *field_of(Unit *unit, CXCursor declaration);
 IrKey field_key(Unit *unit, Field *field);
-/* Finds where `base` stands in `derived`. */
+/* If `derived` has that base, adds its place to `offset`. */
 bool record_find_base(Unit *unit, Type *derived, const Type *base, int64_t *offset, bool *is_virtual);
 /* What builds a default object of a type that is not the library's; NULL if nothing does. */
 Function *record_default_constructor(Unit *unit, Type *record);
