@@ -1,0 +1,9 @@
+#pragma once
+
+class Fft {
+public:
+    explicit Fft(unsigned size);
+    ~Fft();
+private:
+    float *twiddles_ = nullptr;
+};

@@ -1,0 +1,4 @@
+// A derived destructor releases a member that the base's destructor releases too.
+#include "stream.h"
+
+int main() { FileStream stream; }

@@ -1,0 +1,3 @@
+#pragma once
+
+int send_owned(char *message);

@@ -1,0 +1,13 @@
+#pragma once
+#include <cstddef>
+#include <cstdlib>
+#include <new>
+
+struct Body {
+    static void *operator new(std::size_t size) {
+        if (void *block = std::aligned_alloc(64, (size + 63) / 64 * 64)) return block;
+        throw std::bad_alloc();
+    }
+    static void operator delete(void *block) { std::free(block); }
+    float position[4];
+};

@@ -1,0 +1,3 @@
+#pragma once
+
+int load_table(int rows);

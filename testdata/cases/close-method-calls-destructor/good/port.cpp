@@ -1,0 +1,3 @@
+#include "port.h"
+
+void Port::close() { name_.clear(); }

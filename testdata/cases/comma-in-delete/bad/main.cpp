@@ -1,0 +1,9 @@
+// A delete expression with a comma releases only its first operand.
+
+int main() {
+    int *keys = new int[4]();
+    int *values = new int[4](); // expect: leak
+    const int sum = keys[0] + values[0];
+    delete[] keys, values;
+    return sum;
+}

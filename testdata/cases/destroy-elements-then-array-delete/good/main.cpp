@@ -1,0 +1,8 @@
+// Corrected form of: each element of a new[] array is destroyed by hand before delete[] destroys them all.
+#include <string>
+
+int main() {
+    std::string *names = new std::string[3];
+    names[0].assign(64, 'n');
+    delete[] names;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+struct Node {
+    int kind;
+};
+Node *make_node(int kind);

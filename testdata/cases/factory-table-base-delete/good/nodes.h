@@ -1,0 +1,7 @@
+#pragma once
+
+struct Node {
+    virtual ~Node() {}
+    int kind;
+};
+Node *make_node(int kind);

@@ -1,0 +1,4 @@
+// Corrected form of: an inline destructor deletes a member whose class is only declared there.
+#include "parser.h"
+
+int main() { Parser parser; }

@@ -1,0 +1,4 @@
+// Corrected form of: a member became an inline array, and the destructor still releases it through a pointer.
+#include "key.h"
+
+int main() { Key key; }

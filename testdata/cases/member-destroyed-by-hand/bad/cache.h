@@ -1,0 +1,8 @@
+#pragma once
+#include <vector>
+
+class Cache {
+public:
+    ~Cache();
+    std::vector<int> entries;
+};

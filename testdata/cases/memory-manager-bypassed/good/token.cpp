@@ -1,0 +1,6 @@
+#include "manager.h"
+#include <cstring>
+
+Token::Token(const char *text, MemoryManager &manager)
+    : manager_(manager), text_(static_cast<char *>(manager.allocate(std::strlen(text) + 1))) {}
+Token::~Token() { manager_.deallocate(text_); }

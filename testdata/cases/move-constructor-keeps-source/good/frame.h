@@ -1,0 +1,10 @@
+#pragma once
+
+class Frame {
+public:
+    Frame();
+    Frame(Frame &&other) noexcept;
+    ~Frame();
+private:
+    void *data_;
+};

@@ -1,0 +1,11 @@
+#pragma once
+#include <cstddef>
+#include <cstdlib>
+#include <new>
+
+struct Device {
+    static void *operator new(std::size_t size, const std::nothrow_t &) noexcept { return std::malloc(size); } // expect: operator-pair
+    static void operator delete(void *block) noexcept { std::free(block); }
+    explicit Device(int port);
+};
+Device *open_device(int port);

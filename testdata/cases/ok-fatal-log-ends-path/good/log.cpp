@@ -1,0 +1,4 @@
+#include "log.h"
+#include <cstdlib>
+
+Fatal::~Fatal() { std::abort(); }

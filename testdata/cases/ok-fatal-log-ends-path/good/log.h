@@ -1,0 +1,7 @@
+#pragma once
+#include <cstdio>
+
+struct Fatal {
+    ~Fatal();
+    Fatal &operator<<(const char *text) { std::fputs(text, stderr); return *this; }
+};

@@ -1,0 +1,9 @@
+// A cache-line-aligned object is placed in storage from malloc.
+#include "queue.h"
+#include <cstdlib>
+#include <new>
+
+Queue *queue_create() {
+    void *room = std::malloc(sizeof(Queue));
+    return room ? new (room) Queue : nullptr; // expect: placement-storage
+}

@@ -1,0 +1,4 @@
+#pragma once
+
+struct alignas(256) Queue { long head = 0, tail = 0; };
+Queue *queue_create();

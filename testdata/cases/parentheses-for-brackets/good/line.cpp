@@ -1,0 +1,12 @@
+// Corrected form of: a buffer is made with parentheses where brackets were meant, so one char meets delete[].
+#include "line.h"
+
+void LineReader::open(unsigned width) {
+    close();
+    line_ = new char[width + 1];
+    line_[0] = '\0';
+}
+void LineReader::close() {
+    delete[] line_;
+    line_ = nullptr;
+}

@@ -1,0 +1,7 @@
+#pragma once
+#include <vector>
+
+struct Stats {
+    std::vector<double> samples;
+    void reset();
+};

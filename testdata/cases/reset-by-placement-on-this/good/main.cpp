@@ -1,0 +1,8 @@
+// Corrected form of: a reset method reconstructs the object over itself without destroying it.
+#include "stats.h"
+
+int main() {
+    Stats stats;
+    stats.samples.push_back(1);
+    stats.reset();
+}

@@ -1,0 +1,15 @@
+// Corrected form of: when the second allocation fails, the first is lost.
+#include "table.h"
+#include <stddef.h>
+#include <stdlib.h>
+
+struct table *table_new(size_t size) {
+    struct table *table = malloc(sizeof *table);
+    if (!table) return NULL;
+    table->slots = calloc(size, sizeof *table->slots);
+    if (!table->slots) {
+        free(table);
+        return NULL;
+    }
+    return table;
+}

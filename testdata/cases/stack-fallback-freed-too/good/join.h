@@ -1,0 +1,3 @@
+#pragma once
+
+int print_joined(const char *a, const char *b);

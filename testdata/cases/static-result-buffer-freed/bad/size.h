@@ -1,0 +1,3 @@
+#pragma once
+
+char *format_size(unsigned long bytes);

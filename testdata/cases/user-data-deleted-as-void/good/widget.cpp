@@ -1,0 +1,8 @@
+// Corrected form of: a widget's user data is deleted as void *, so the label's destructor never runs.
+#include "widget.h"
+
+void attach_label(Widget &widget, const char *text) { widget.user_data = new Label{text}; }
+void detach_label(Widget &widget) {
+    delete static_cast<Label *>(widget.user_data);
+    widget.user_data = nullptr;
+}

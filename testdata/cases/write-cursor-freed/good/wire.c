@@ -1,0 +1,6 @@
+#include "wire.h"
+
+void put_u16(unsigned char **cursor, unsigned value) {
+    *(*cursor)++ = value >> 8;
+    *(*cursor)++ = value & 255;
+}

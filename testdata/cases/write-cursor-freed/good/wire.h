@@ -1,0 +1,3 @@
+#pragma once
+
+void put_u16(unsigned char **cursor, unsigned value);
