@@ -1,8 +1,10 @@
 """Runs clang-tidy, Cppcheck and GCC with their allocation checks on one unit, and reads their findings."""
 
+import functools
 import json
 import os
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -23,6 +25,7 @@ RELEVANT = re.compile(
     r"double-?free|malloc-leak|memleak|invalidFree|InvalidDeallocation|virtualDestructor",
     re.IGNORECASE,
 )
+OUT_OF_TIME = "out of time"
 DIAGNOSTIC = re.compile(r"^(?:.* at )?(\S+?):(\d+):\d+[:,]\s*(?:(warning|error): (.*) \[(\S+)\]$)?")
 
 
@@ -61,15 +64,17 @@ def read_diagnostics(output: str, directory: Path) -> list[Result]:
     return [Result(*finding[:3], frozenset(finding[3])) for finding in findings if RELEVANT.search(finding[0])]
 
 
-def run_peer(name: str, command: Command, seconds: float) -> list[Result] | None:
-    """None if the peer takes longer than `seconds`."""
-    directory = Path(command["directory"])
+@functools.cache
+def version(name: str) -> str:
+    program = PEERS[name]({"file": "", "arguments": ["gcc"]}, Path())[0]
+    return subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
+
+
+def run_peer(name: str, command: Command, seconds: int) -> str:
+    """What the peer prints; OUT_OF_TIME if it needs more than `seconds` of processor time."""
     with tempfile.TemporaryDirectory() as database:
-        entry = {"directory": str(directory), "file": command["file"], "arguments": compile_arguments(command)}
-        Path(database, "compile_commands.json").write_text(json.dumps([entry]))
-        # timeout(1) also ends the compiler proper, which is a grandchild.
-        arguments = ["timeout", str(seconds), *PEERS[name](command, Path(database))]
-        run = subprocess.run(arguments, cwd=directory, capture_output=True, errors="replace")
-    if run.returncode == 127:
-        raise SystemExit(run.stderr)
-    return None if run.returncode == 124 else read_diagnostics(run.stdout + run.stderr, directory)
+        Path(database, "compile_commands.json").write_text(json.dumps([command]))
+        arguments = ["prlimit", f"--cpu={seconds}", *PEERS[name](command, Path(database))]
+        run = subprocess.run(arguments, cwd=command["directory"], capture_output=True, errors="replace")
+    was_killed = run.returncode == -signal.SIGKILL or "Killed signal terminated program" in run.stderr
+    return OUT_OF_TIME if was_killed else run.stdout + run.stderr

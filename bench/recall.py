@@ -7,6 +7,7 @@ out, and so are lines that already have a finding, where the edit might mend a r
 """
 
 import argparse
+import hashlib
 import json
 import os
 import random
@@ -15,16 +16,17 @@ import shutil
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from mutants import EDITS, Mutant, find_mutants, plant, read_lines
-from peers import PEERS, run_peer
+from peers import OUT_OF_TIME, PEERS, read_diagnostics, run_peer, version
 from projects import Command, Project, argument_parser, compile_arguments, prepare
 from scoring import Place, Result, check
 
 PROJECTS = "leveldb yaml-cpp xerces-c googletest bonnie++ fig2sxd htdig id3lib3.8.3 muscle3 stk".split()
+SCRATCH = "<scratch>"
 GROUPS = list(dict.fromkeys(edit.group for edit in EDITS))
 
 
@@ -72,7 +74,19 @@ class Trial:
             self.plant([mutant for mutant in self.planted if not any(mutant in lost for lost in rejected.values())])
             units = {unit for unit, lost in rejected.items() if lost}
 
-    def run(self, tool: str, units: Iterable[int]) -> list[Result]:
+    def peer_output(self, peer: str, unit: int) -> str:
+        """The peers take far longer than allocmatch, so their output for the very same input is kept."""
+        mutants = [mutant for mutant in self.planted if unit in mutant.units]
+        inputs = (version(peer), PEERS[peer](self.commands[unit], Path()), self.commands[unit], self.options.seconds)
+        key = repr((inputs, mutants)).replace(str(self.scratch), SCRATCH)
+        kept = self.original.database / "peers" / hashlib.sha256(key.encode()).hexdigest()
+        if not kept.exists():
+            output = run_peer(peer, self.commands[unit], self.options.seconds)
+            kept.parent.mkdir(exist_ok=True)
+            kept.write_text(output.replace(str(self.scratch), SCRATCH))
+        return kept.read_text().replace(SCRATCH, str(self.scratch))
+
+    def run(self, tool: str, units: Sequence[int]) -> list[Result]:
         """A peer sees one unit at a time, so it is given only those that hold a planted fault."""
         if tool == "allocmatch":
             report = check(self.options.allocmatch, self.scratch, "--cache-dir", self.scratch / "cache")
@@ -80,9 +94,11 @@ class Trial:
                 print(f"{self.original.name}: {report.failure}")
             return report.results
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            outcomes = list(pool.map(lambda unit: run_peer(tool, self.commands[unit], self.options.seconds), units))
-        self.timeouts[tool] += outcomes.count(None)
-        return list({(r.rule, r.place): r for results in outcomes for r in results or ()}.values())
+            outputs = list(pool.map(lambda unit: self.peer_output(tool, unit), units))
+        self.timeouts[tool] += outputs.count(OUT_OF_TIME)
+        directories = (Path(self.commands[unit]["directory"]) for unit in units)
+        results = (result for found in map(read_diagnostics, outputs, directories) for result in found)
+        return list({(result.rule, result.place, result.touches): result for result in results}.values())
 
     def shows(self, result: Result, mutant: Mutant) -> bool:
         if not mutant.edit.evidence:
@@ -108,7 +124,7 @@ def measure(trial: Trial, tools: Sequence[str]) -> dict[str, Counter[str]]:
     """Counts per table row: `planted`, and each tool's findings."""
     options, rows = trial.options, defaultdict[str, Counter[str]](Counter)
     before = {tool: trial.run(tool, range(len(trial.commands))) for tool in tools}
-    rows["findings before planting"].update({tool: len(results) for tool, results in before.items()})
+    rows["findings before planting"].update({tool: len({r.place for r in before[tool]}) for tool in tools})
     faulty = {place for result in before["allocmatch"] for place in result.touches}
     mutants = [mutant for mutant in find_mutants(trial.original) if trial.place(mutant) not in faulty]
     for group, part in ((group, part) for group in options.groups for part in options.parts):
@@ -138,7 +154,7 @@ def main() -> None:
     parser.add_argument("--parts", type=int, nargs="+", choices=range(3), default=[0], help="which thirds to plant")
     parser.add_argument("--groups", nargs="+", choices=GROUPS, default=GROUPS)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS), help="name none to leave all out")
-    parser.add_argument("--seconds", type=float, default=60, help="a peer's time limit for one unit")
+    parser.add_argument("--seconds", type=int, default=60, help="a peer's processor time for one unit")
     parser.add_argument("--misses", action="store_true", help="list the planted faults that allocmatch misses")
     parser.add_argument("--findings", action="store_true", help="list every tool's findings before planting")
     options = parser.parse_args()

@@ -1,11 +1,9 @@
-# Finds libclang 22 or later and defines the target `libclang`, with LIBCLANG_LIBRARY and LIBCLANG_INCLUDE_DIR.
-set(libclang_minimum 22)
+# Finds libclang and defines the target `libclang`, with LIBCLANG_LIBRARY and LIBCLANG_INCLUDE_DIR.
+# The major version must match exactly, because analyzer/frontend/lower/node.c reads that release's node layout.
+set(libclang_required 22)
 
-if(NOT LIBCLANG_ROOT)
-  file(GLOB llvm_prefixes /usr/lib/llvm-* /usr/lib64/llvm*)
-  list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
-endif()
-find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${LIBCLANG_ROOT} ${llvm_prefixes} PATH_SUFFIXES include)
+find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h PATH_SUFFIXES include
+  HINTS ${LIBCLANG_ROOT} /usr/lib/llvm-${libclang_required} /usr/lib64/llvm${libclang_required})
 
 set(libclang_major 0)
 if(LIBCLANG_INCLUDE_DIR)
@@ -20,11 +18,11 @@ if(LIBCLANG_LIBRARY)
   endif()
 endif()
 
-if(libclang_major LESS libclang_minimum)
+if(NOT libclang_major EQUAL libclang_required)
   unset(LIBCLANG_INCLUDE_DIR CACHE)
   unset(LIBCLANG_LIBRARY CACHE)
-  message(FATAL_ERROR "allocmatch needs libclang ${libclang_minimum} or later. Install Debian's "
-    "libclang-${libclang_minimum}-dev (apt.llvm.org has it for other releases and for Ubuntu), "
+  message(FATAL_ERROR "allocmatch needs libclang ${libclang_required}, neither older nor newer. Install Debian's "
+    "libclang-${libclang_required}-dev (apt.llvm.org has it for other releases and for Ubuntu), "
     "or name the prefix of an LLVM installation with -DLIBCLANG_ROOT=DIR.")
 endif()
 
