@@ -111,6 +111,13 @@ static void append_count(GString *summary, unsigned count, const char *what) {
         g_string_append_printf(summary, "; %u %s", count, what);
 }
 
+static void append_file_count(GString *summary, const AnalysisStats *stats) {
+    g_string_append(summary, " in ");
+    if (stats->skipped_units)
+        g_string_append_printf(summary, "%u of ", stats->units - stats->skipped_units);
+    g_string_append_printf(summary, "%u file%s", stats->units, plural(stats->units));
+}
+
 static void show_summary(const Cli *cli, const Report *report, Tally count) {
     g_autoptr(GString) summary = g_string_new(NULL);
     if (count.errors)
@@ -120,7 +127,7 @@ static void show_summary(const Cli *cli, const Report *report, Tally count) {
     if (!summary->len)
         g_string_append(summary, report_is_incomplete(report) ? "nothing found so far" : "no findings");
     if (cli->result)
-        g_string_append_printf(summary, " in %u file%s", cli->result->stats.units, plural(cli->result->stats.units));
+        append_file_count(summary, &cli->result->stats);
     if (count.tried)
         g_string_append_printf(summary, "; %u confirmed", count.confirmed);
     append_count(summary, count.fixable, "fixable with `check --fix`");

@@ -34,7 +34,8 @@ static bool can_judge(const Cli *cli, const char *path) {
 }
 
 bool stale_is_entry(const Cli *cli, const BaselineEntry *entry) {
-    return !entry->is_used && can_judge(cli, entry->path) && (!entry->origin || was_analysed_or_is_gone(cli, entry->origin));
+    return !entry->is_used && can_judge(cli, entry->path) &&
+           (!entry->origin || was_analysed_or_is_gone(cli, entry->origin));
 }
 
 static char *describe_suppression(const Suppression *suppression) {

@@ -31,7 +31,7 @@ static void read_line(Baseline *baseline, JsonReader *reader, bool is_first) {
         entry.function = read_field(baseline, reader, "function", false);
         entry.rule = read_field(baseline, reader, "rule", true);
         entry.origin = read_field(baseline, reader, "origin", false);
-entry.id = read_field(baseline, reader, "id", true);
+        entry.id = read_field(baseline, reader, "id", true);
         g_array_append_val(baseline->entries, entry);
     }
 }
@@ -110,8 +110,11 @@ void baseline_record(Baseline *baseline, const Report *report) {
             .is_used = true,
         };
         const char *origin = found->finding.origin.location.path;
-if (origin && !g_path_is_absolute(origin) && strcmp(origin, entry.path) != 0) entry.origin = arena_strdup(baseline->arena, origin);
-g_array_append_val(baseline->entries, entry); } }
+        if (origin && !g_path_is_absolute(origin) && strcmp(origin, entry.path) != 0)
+            entry.origin = arena_strdup(baseline->arena, origin);
+        g_array_append_val(baseline->entries, entry);
+    }
+}
 
 static int compare_entries(const void *left, const void *right) {
     const BaselineEntry *a = left;
@@ -133,7 +136,7 @@ char *baseline_print(Baseline *baseline) {
         json_add_text(line, "function", entry->function);
         json_add_text(line, "rule", entry->rule);
         json_add_text(line, "origin", entry->origin);
-json_add_text(line, "id", entry->id);
+        json_add_text(line, "id", entry->id);
         json_print_and_delete(out, line, false);
     }
     return g_string_free(out, false);

@@ -7,8 +7,8 @@
 
 typedef struct {
     const char *path, *function, *rule, *id;
-const char *origin; /* the origin's file if that is another of the project, else NULL */
-    uint32_t line; /* in the baseline file */
+    const char *origin; /* the origin's file if that is another of the project, else NULL */
+    uint32_t line;      /* in the baseline file */
     bool is_used;
 } BaselineEntry;
 

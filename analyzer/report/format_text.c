@@ -160,7 +160,7 @@ static void print_trace(const Printer *printer, const Finding *finding) {
     for (uint32_t i = 0; i < finding->step_count; i++) {
         const Step *step = &finding->steps[i];
         if (stands_at_any(step, ends, end_count)) {
-            if (!stands_at_any(step, ends, 1))
+            if (!stands_at_any(step, ends, 1) && !stands_at_any(step, finding->steps, i))
                 print_end(printer, step);
             continue;
         }

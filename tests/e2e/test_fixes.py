@@ -34,7 +34,7 @@ class Fixes(SampleTest):
 
     def test_an_owner_is_mended_in_its_header(self) -> None:
         header = self.write("a.h", "#include <memory>\nstruct A { void fill(); std::shared_ptr<char> bytes; };\n")
-        self.write("a.cpp", '#include "a.h"\nvoid A::fill() { bytes.reset(new char[8]); }\n')
+        self.write("a.cpp", '#include "a.h"\nvoid A::fill() { char *p = new char[8]; bytes.reset(p); }\n')
         self.allocmatch("check", "--fix", "a.cpp")
         self.assertIn("std::shared_ptr<char[]> bytes;", header.read_text())
 

@@ -89,10 +89,12 @@ static void an_owner_takes_the_array_form_if_its_uses_allow(void) {
     assert_fix(finding, "std::unique_ptr<Row<A, B>> `p`(new T[2]); if (p) f(p.get());",
                "std::unique_ptr<Row<A, B>[]> p(new T[2]); if (p) f(p.get());");
     assert_fix(finding, "auto `p` = std::shared_ptr<T>(new T[2]);", "auto p = std::shared_ptr<T[]>(new T[2]);");
-    assert_fix(finding, "f() { unique_ptr<T> p; p->go(); } g() { unique_ptr<T> p; `p.reset(new T[2])`; }", "f() { unique_ptr<T> p; p->go(); } g() { unique_ptr<T[]> p; p.reset(new T[2]); }");
-assert_fix(finding, "struct A { A() : `p(new T[2])` {} unique_ptr<T> p; };", "struct A { A() : p(new T[2]) {} unique_ptr<T[]> p; };");
-assert_fix(finding, "struct B { unique_ptr<T> p; }; struct A { A() : `p(new T[2])` {} unique_ptr<T> p; };", NO_FIX);
-assert_fix(finding, "unique_ptr<T> `p`(new T[2]); p->go();", NO_FIX);
+    assert_fix(finding, "f() { unique_ptr<T> p; p->go(); } g() { unique_ptr<T> p; `p.reset(new T[2])`; }",
+               "f() { unique_ptr<T> p; p->go(); } g() { unique_ptr<T[]> p; p.reset(new T[2]); }");
+    assert_fix(finding, "struct A { A() : `p(new T[2])` {} unique_ptr<T> p; };",
+               "struct A { A() : p(new T[2]) {} unique_ptr<T[]> p; };");
+    assert_fix(finding, "struct B { unique_ptr<T> p; }; struct A { A() : `p(new T[2])` {} unique_ptr<T> p; };", NO_FIX);
+    assert_fix(finding, "unique_ptr<T> `p`(new T[2]); p->go();", NO_FIX);
     assert_fix(finding, "unique_ptr<T> `p`(new T[2]); return p;", NO_FIX);
     assert_fix(finding, "unique_ptr<T> `p`(new T[2]), q(new T);", NO_FIX);
     assert_fix(finding, "unique_ptr<T, D> `p`(new T[2]);", NO_FIX);

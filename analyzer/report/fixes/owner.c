@@ -46,19 +46,21 @@ static bool takes_array_or_nothing(const Token *open) {
            (token_is(open + 1, "new") && token_is(find_outside_brackets(open + 1, "[ ,"), "["));
 }
 
-static bool suits_array_form(const Token *use) {
+/* The finding's own hand-over is known to take an array, whatever its argument looks like. */
+static bool suits_array_form(const Token *use, bool is_hand_over) {
     if (find_declared_type(use))
         return false;
     if (token_is(use + 1, "."))
         return token_is_any(use + 2, "get release use_count") ||
-               (token_is(use + 2, "reset") && takes_array_or_nothing(use + 3));
+               (token_is(use + 2, "reset") && (is_hand_over || takes_array_or_nothing(use + 3)));
     bool is_tested = token_is(use - 1, "!") || (token_is(use - 1, "(") && token_is_any(use - 2, "if while"));
-    return (is_tested && !token_is(use + 1, "->")) || takes_array_or_nothing(use + 1);
+    return (is_tested && !token_is(use + 1, "->")) || takes_array_or_nothing(use + 1) ||
+           (is_hand_over && token_is_any(use + 1, "( {"));
 }
 
-static bool all_uses_suit(const Token *first, const Token *end, const Token *name) {
+static bool all_uses_suit(const Token *first, const Token *end, const Token *name, const Token *hand_over) {
     for (const Token *token = first; token < end; token++)
-        if (token != name && tokens_are_equal(token, name) && !suits_array_form(token))
+        if (token != name && tokens_are_equal(token, name) && !suits_array_form(token, token == hand_over))
             return false;
     return true;
 }
@@ -121,8 +123,8 @@ const char *draft_owner_array(Draft *draft) {
     /* A second declaration of the name counts as a use that does not suit, so a namesake is never edited. */
     const Token *scope_end = find_scope_end(name);
     const Tokens home = draft->source->code;
-    if (scope_end ? !all_uses_suit(name, scope_end, name)
-                  : !all_uses_suit(user.first, user.end, name) || !all_uses_suit(home.first, home.end, name))
+    if (scope_end ? !all_uses_suit(name, scope_end, name, use)
+                  : !all_uses_suit(user.first, user.end, name, use) || !all_uses_suit(home.first, home.end, name, use))
         return NULL;
     draft_insert(draft, find_declared_type(name)[-1].end, "[]");
     return arena_printf(draft->arena, "Make %s own an array", draft_text(draft, name, name));
