@@ -153,6 +153,8 @@ bool fixing_apply(Cli *cli) {
         return false;
     if (written && !cli->quiet)
         cli_note("fixed %u finding%s in %u file%s", fixes->len, plural(fixes->len), written, plural(written));
+    if (cli->report->baselined_count && !cli->quiet)
+        cli_note("findings in the baseline are left alone; add --no-baseline to fix them too");
     if (!written)
         withdraw_other_fixes(cli->report, NULL);
     return true;

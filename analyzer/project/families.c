@@ -50,7 +50,7 @@ bool families_is_self_owned(const FamilyTable *table, const char *class_name) {
 /* A name that the IR could never hold would be ignored in silence, so it is refused. */
 static char *keep_name(Reader *reader, const cJSON *node, const char *name) {
     name += strspn(name, ":");
-    if (!*name || (strpbrk(name, "(<*& ") && !strstr(name, "operator")))
+    if (!*name || (strpbrk(name, "(<*&., ") && !strstr(name, "operator")))
         json_fail(reader->json, node, "write \"%s\" as a qualified name alone, without parameters or <arguments>",
                   name);
     return arena_strdup(reader->table->arena, name);

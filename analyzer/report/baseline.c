@@ -47,14 +47,15 @@ Baseline *baseline_parse(const char *path, const char *text, size_t length, GErr
             line += text[start] == '\n';
             continue;
         }
-        const char *newline = memchr(text + start, '\n', length - start);
-        size_t end = newline ? (size_t)(newline - text) : length;
-        JsonReader reader = json_reader_open(path, line++, text + start, end - start);
+        size_t end = start;
+        while (end < length && text[end] != '\n' && text[end] != '\r')
+            end++;
+        JsonReader reader = json_reader_open(path, line, text + start, end - start);
         read_line(baseline, &reader, is_first);
         if (!json_reader_close(&reader, error))
             return NULL;
         is_first = false;
-        start = end;
+        start = end - 1;
     }
     return g_steal_pointer(&baseline);
 }
@@ -75,7 +76,40 @@ void baseline_free(Baseline *baseline) {
     arena_free(baseline->arena);
 }
 
+/* `unused` maps ids to queues of entries. */
+static bool use_entry(GHashTable *unused, const char *id) {
+    GQueue *matches = g_hash_table_lookup(unused, id);
+    BaselineEntry *match = matches ? g_queue_pop_head(matches) : NULL;
+    if (match)
+        match->is_used = true;
+    return match != NULL;
+}
+
+static bool matches_exactly(GHashTable *unused, G_GNUC_UNUSED Report *report, const ReportEntry *entry) {
+    return use_entry(unused, entry->id);
+}
+
+/* Which of several allocations stands as the origin changes as code moves, but the others are among the steps. */
+static bool matches_by_other_origin(GHashTable *unused, Report *report, const ReportEntry *entry) {
+    for (uint32_t i = 0; i < entry->finding.step_count; i++)
+        if (use_entry(unused, report_identify(report, &entry->finding, &entry->finding.steps[i].location)))
+            return true;
+    return false;
+}
+
+static void drop_matching(GHashTable *unused, Report *report,
+                          bool (*matches)(GHashTable *, Report *, const ReportEntry *)) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < report->entries->len; i++)
+        if (!matches(unused, report, report_entry(report, i)))
+            *report_entry(report, kept++) = *report_entry(report, i);
+    report->baselined_count += report->entries->len - kept;
+    g_array_set_size(report->entries, kept);
+}
+
 void baseline_apply(Baseline *baseline, Report *report) {
+    if (baseline->entries->len == 0)
+        return;
     g_autoptr(GHashTable) unused = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
     for (unsigned i = 0; i < baseline->entries->len; i++) {
         BaselineEntry *entry = baseline_entry(baseline, i);
@@ -84,17 +118,8 @@ void baseline_apply(Baseline *baseline, Report *report) {
             g_hash_table_insert(unused, (char *)entry->id, g_queue_new());
         g_queue_push_tail(g_hash_table_lookup(unused, entry->id), entry);
     }
-    unsigned kept = 0;
-    for (unsigned i = 0; i < report->entries->len; i++) {
-        GQueue *matches = g_hash_table_lookup(unused, report_entry(report, i)->id);
-        BaselineEntry *match = matches ? g_queue_pop_head(matches) : NULL;
-        if (match)
-            match->is_used = true;
-        else
-            *report_entry(report, kept++) = *report_entry(report, i);
-    }
-    report->baselined_count += report->entries->len - kept;
-    g_array_set_size(report->entries, kept);
+    drop_matching(unused, report, matches_exactly);
+    drop_matching(unused, report, matches_by_other_origin);
 }
 
 void baseline_record(Baseline *baseline, const Report *report) {

@@ -50,13 +50,13 @@ static void append_code(GString *key, Sources *sources, const Location *location
             g_string_append_len(key, token->start, token->end - token->start);
 }
 
-static char *identify(Report *report, const Finding *finding) {
+char *report_identify(Report *report, const Finding *finding, const Location *origin) {
     g_autoptr(GString) key = g_string_new(finding->rule->id);
     g_string_append_printf(key, "\n%s", finding->location.path ? finding->location.path : "");
     append_code(key, report->sources, &finding->location);
     /* A system header's text differs from one machine to the next. */
-    if (!finding->origin.location.is_system)
-        append_code(key, report->sources, &finding->origin.location);
+    if (!origin->is_system)
+        append_code(key, report->sources, origin);
     return arena_printf(report->arena, "%016" PRIx64, XXH3_64bits(key->str, key->len));
 }
 
@@ -101,7 +101,7 @@ static bool suppress(Report *report, const Finding *finding) {
 /* ---- Adding ---- */
 
 ReportEntry *report_add(Report *report, const Finding *finding) {
-    char *id = identify(report, finding);
+    char *id = report_identify(report, finding, &finding->origin.location);
     unsigned occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(report->occurrences, id)) + 1;
     g_hash_table_insert(report->occurrences, id, GUINT_TO_POINTER(occurrence));
     if (suppress(report, finding)) {

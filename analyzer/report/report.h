@@ -52,6 +52,9 @@ ReportEntry *report_add(Report *report, const Finding *finding);
 /* Adds the findings and problems of an analysis. */
 void report_add_result(Report *report, const AnalysisResult *result);
 
+/* The id that the finding has, or would have, with this origin. */
+char *report_identify(Report *report, const Finding *finding, const Location *origin);
+
 /* The Suppressions of a file. */
 GArray *report_suppressions(Report *report, const char *path);
 

@@ -61,6 +61,24 @@ static size_t offset_of(const JsonReader *reader, const cJSON *node) {
     return reader->length;
 }
 
+/* cJSON stops at the offending byte or just after it. */
+static const char *explain_syntax_error(const char *text, size_t length, size_t offset) {
+    if (length == 0)
+        return "the file is empty; the least it can hold is {}";
+    for (size_t i = offset ? offset - 1 : 0; i <= offset && i < length; i++) {
+        size_t before = i;
+        while (before > 0 && g_ascii_isspace(text[before - 1]))
+            before--;
+        if (text[i] == '/' || text[i] == '#')
+            return "invalid JSON: it allows no comments";
+        if ((text[i] == '}' || text[i] == ']') && before > 0 && text[before - 1] == ',')
+            return "invalid JSON: it allows no comma after the last item";
+        if (i + strlen("<<<<<<<") <= length && memcmp(text + i, "<<<<<<<", strlen("<<<<<<<")) == 0)
+            return "a merge conflict has not been resolved";
+    }
+    return "invalid JSON; look for a missing or stray quote, comma or bracket";
+}
+
 JsonReader json_reader_open(const char *name, unsigned first_line, const char *text, size_t length) {
     JsonReader reader = {.name = name, .text = text, .length = length, .first_line = first_line};
     const char *end = NULL;
@@ -74,8 +92,7 @@ JsonReader json_reader_open(const char *name, unsigned first_line, const char *t
         offset++;
     if (!reader.root || offset < length) {
         g_clear_pointer(&reader.root, cJSON_Delete);
-        fail_at(&reader, offset,
-                "invalid JSON; look for a missing quote, comma or bracket, a trailing comma, or a comment");
+        fail_at(&reader, offset, explain_syntax_error(text, length, offset));
     }
     return reader;
 }

@@ -25,6 +25,24 @@ class Baseline(SampleTest):
         self.assertEqual((copy / BASELINE).read_text(), self.recorded)
         self.assertEqual(len(self.findings("--no-baseline")), 2)
 
+    def test_it_survives_reordering_the_allocations_of_one_finding(self) -> None:
+        lines = ["void one() { p = new int[1]; }\n", "void two() { p = new int[2]; }\n"]
+        self.write("a.cpp", "int *p;\nvoid drop() { delete p; }\n" + "".join(lines))
+        self.allocmatch("baseline")
+        self.write("a.cpp", "int *p;\nvoid drop() { delete p; }\n" + "".join(reversed(lines)))
+        self.allocmatch("check")
+
+    def test_it_survives_moving_code_that_has_no_name(self) -> None:
+        text = (
+            "namespace { struct { void f() { delete new int[1]; } } unnamed; }\n"
+            "template <class F> void call(F f) { int *p = f(); delete p; }\n"
+            "void g() { unnamed.f(); call([] { return new int[2]; }); [] { delete new int[3]; }(); }\n"
+        )
+        self.write("a.cpp", text)
+        self.assertIn("holds 4 findings", self.allocmatch("baseline").stderr)
+        self.write("a.cpp", "\n  " + text.replace("[] {", "  []\n{"))
+        self.allocmatch("check", cwd=shutil.copytree(self.project, self.scratch / "elsewhere"))
+
     def test_a_look_alike_in_the_same_function_fails(self) -> None:
         self.write("a.cpp", WARNING.replace("}", "    p = new int[2];\n    delete p;\n}"))
         self.assertEqual([finding["location"]["line"] for finding in self.findings()], [5])

@@ -30,10 +30,12 @@ static void mistakes_name_their_position_and_the_nearest_name(void) {
 }
 
 static void wrong_shapes_are_refused(void) {
-    assert_mistake("", "1:1: invalid JSON");
+    assert_mistake("", "1:1: the file is empty");
     assert_mistake("[]", "1:1: expected an object");
     assert_mistake("{} {}", "1:4: invalid JSON");
-    assert_mistake("{\n// why\n}", "c.json:2:");
+    assert_mistake("{\n// why\n}", "allows no comments");
+    assert_mistake("{\"flags\": [],\n}", "no comma after the last item");
+    assert_mistake("{\"flags\": [\"a\", ]}", "no comma after the last item");
     assert_mistake("\xff\xfe{", "1:1: this is not UTF-8");
     assert_mistake("{\"exclude\": \"x\"}", "\"exclude\" must be a list");
     assert_mistake("{\"exclude\": [\"!x\"]}", "cannot be negated");

@@ -81,7 +81,7 @@ static void assert_refused(const char *text, const char *expected) {
 static void a_damaged_baseline_is_refused(void) {
     assert_refused("int main() {}\n", "b:1:1: this is not a baseline");
     assert_refused("{\"allocmatch_baseline\":2}\n", "needs a later allocmatch");
-    assert_refused("{\"allocmatch_baseline\":1}\r\n\r\n<<<<<<< HEAD\r\n", "b:3:1: ");
+    assert_refused("{\"allocmatch_baseline\":1}\r\n\r\n<<<<<<< HEAD\r\n", "b:3:1: a merge conflict");
     assert_refused("{\"allocmatch_baseline\":1}\n{\"path\":\"a\",\"rule\":\"leak\"}",
                    "b:2:1: this entry has no \"id\"");
 }
