@@ -267,7 +267,7 @@ static IrOperand insert_anywhere(const Container *container) {
     Model *model = container->model;
     IrOperand address = element_at(container, model_unknown());
     Item value = model->arguments[model->count ? model->count - 1 : 0];
-    if (type_iterated(value.type))
+    if (type_iterated(value.type) && model->count > 1)
         value = model_item_at(
             model_index(model, model_position(model, model->arguments[model->count - 2]), model_unknown(), 1),
             type_iterated(value.type));

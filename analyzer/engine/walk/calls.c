@@ -9,7 +9,7 @@
 #include "engine/walk/unknown.h"
 
 /* More overriders than this share so little that passing pointers to all of them only makes noise. */
-enum { MOST_VIRTUAL_TARGETS = 24, MOST_REFINEMENTS = 3 };
+enum { MOST_VIRTUAL_TARGETS = 24, MOST_REFINEMENTS = 3, MOST_WORK_REPEATED = 1500 };
 
 static uint64_t want_hash(Want want) {
     return hash_mix(hash_mix(want.value.term->hash, (uint64_t)want.value.offset), want.kind);
@@ -73,7 +73,8 @@ static bool call_summary(Walk *walk, State *state, Function *callee, const Call 
         return false;
     Translation translation = translate_summary(walk, state, callee, summary, call);
     Bindings bindings = {.count = 0};
-    for (int i = 0; i < MOST_REFINEMENTS && !walk->is_over_budget && bind_wants(walk, state, &translation, &bindings);
+    for (int i = 0; i < MOST_REFINEMENTS && !walk->is_over_budget && summary->work <= MOST_WORK_REPEATED &&
+                    bind_wants(walk, state, &translation, &bindings);
          i++) {
         summary = summary_specialized(walk->engine, callee, &bindings);
         if (!summary)
@@ -83,10 +84,23 @@ static bool call_summary(Walk *walk, State *state, Function *callee, const Call 
     return apply_summary(&translation, state, paths);
 }
 
+/* The fields of a record have cells of their own, and a reference to one is seldom released. */
+static bool needs_cell(const Walk *walk, const Function *callee, uint32_t index) {
+    if (callee->summary && !(callee->summary->passed_inputs & (1ULL << (index % 64))))
+        return false;
+    Type *type =
+        walk_type(walk, index < callee->ir->parameter_count ? callee->ir->parameters[index].type : callee->ir->result);
+    Type *record = type_unreferenced(type);
+    return !type_is(record, IR_TYPE_RECORD) ||
+           ((type_has(record, IR_TYPE_LIBRARY) || type_known_owner(record)) && type_holds_pointers(record));
+}
+
 /* Sends the arguments to a body that cannot be followed here, and gives the cell of its result. */
 static CellId pass_through_cells(Walk *walk, State *state, Function *callee, const Call *call) {
     for (uint32_t i = 0; i < call->count && i < function_input_count(callee); i++) {
         Value argument = call->arguments[i];
+        if (!needs_cell(walk, callee, i))
+            continue;
         if (value_is_pointer(argument))
             argument.travels =
                 trail_add(&walk->engine->facts, argument.travels, STEP_PASSED, walk_site(walk), callee->ir->name);

@@ -48,12 +48,15 @@ void collect_mark(Walk *walk, const State *state, bool is_ending) {
 }
 
 /* Whether the path can come upon this term again. */
-static bool can_recur(const Walk *walk, const Term *term) {
+static bool can_recur(const Walk *walk, const Term *term, bool is_ending) {
     if (!term || collect_is_marked(walk, term))
         return true;
     if (term_is(term, TERM_OPAQUE) || term_is(term, TERM_STORAGE))
         return term_is_in(term, STORAGE_LITERAL);
-    return can_recur(walk, term->key.left) && can_recur(walk, term->key.right);
+    /* A caller reads memory afresh. */
+    if (is_ending && term_is(term, TERM_LOAD))
+        return false;
+    return can_recur(walk, term->key.left, is_ending) && can_recur(walk, term->key.right, is_ending);
 }
 
 static bool is_lost_block(const State *state, const Term *root) {
@@ -63,13 +66,15 @@ static bool is_lost_block(const State *state, const Term *root) {
 static bool is_kept(const Walk *walk, const State *state, const Entry *entry, bool is_ending) {
     if (entry_kind(entry) == ENTRY_FACT) {
         const Term *tested = entry->term->key.left;
-        return entry->term->stamp == walk->stamp || can_recur(walk, tested) ||
+        return entry->term->stamp == walk->stamp || can_recur(walk, tested, is_ending) ||
                (!is_ending && is_lost_block(state, tested));
     }
     const Term *root = entry->term->root;
     if (entry_kind(entry) == ENTRY_STATUS && entry->status.heir && collect_is_marked(walk, entry->status.heir))
         return !is_ending || collect_is_marked(walk, root);
-    if (term_is(root, TERM_STORAGE) ? collect_is_marked(walk, root) : can_recur(walk, root))
+    if (is_ending && !term_is(root, TERM_STORAGE) && !root->is_outer)
+        return entry_kind(entry) == ENTRY_STATUS && collect_is_marked(walk, root);
+    if (term_is(root, TERM_STORAGE) ? collect_is_marked(walk, root) : can_recur(walk, root, is_ending))
         return true;
     if (is_ending)
         return false;

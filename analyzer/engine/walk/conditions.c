@@ -54,7 +54,7 @@ Range condition_range(const State *state, Value value) {
     return (Range){bound_add(range.low, value.offset), bound_add(range.high, value.offset)};
 }
 
-bool condition_is_null(const State *state, const Term *term) {
+bool condition_assumed_null(const State *state, const Term *term) {
     Span facts = state_span(state, ENTRY_FACT, term);
     for (uint32_t i = facts.begin; i < facts.end; i++)
         if (test_is_null_test(state->entries[i].term, term))
@@ -116,8 +116,11 @@ void condition_assume(Walk *walk, State *state, Condition condition, Fact fact) 
     fact.truth = condition.truth;
     if (fact.closes_at >= entry->fact.closes_at)
         entry->fact = fact;
-    const Term *tested = condition.test->key.left;
-    if (condition.truth && term_is_in(tested, STORAGE_HEAP) && test_is_null_test(condition.test, tested))
+    Term *tested = condition.test->key.left;
+    bool is_null = condition.truth && test_is_null_test(condition.test, tested);
+    tested->is_ever_null |=
+        is_null && (term_is(tested, TERM_STORAGE) || term_has_hint(tested, HINT_POINTER | HINT_WIDE));
+    if (is_null && term_is_in(tested, STORAGE_HEAP))
         fail_allocation(state, tested);
 }
 

@@ -10,7 +10,11 @@ typedef struct {
 Range condition_range(const State *state, Value value);
 /* Whether the value is not zero. */
 Answer condition_decide(Walk *walk, const State *state, Value value);
-bool condition_is_null(const State *state, const Term *term);
+bool condition_assumed_null(const State *state, const Term *term);
+
+static inline bool condition_is_null(const State *state, const Term *term) {
+    return term->is_ever_null && condition_assumed_null(state, term);
+}
 
 /* The test, as RELATION_EQUAL or RELATION_LESS, that a value's being non-zero amounts to; NULL for a constant. */
 Condition condition_of(Walk *walk, Value value, bool truth);

@@ -6,7 +6,7 @@
 #include "engine/walk/placement.h"
 #include "engine/walk/tags.h"
 
-enum { MOST_EFFECTS = 40, MOST_VARIANTS = 3, DEEPEST_RELEASE = 4, DEEPEST_FLOW = 2 };
+enum { MOST_EFFECTS = 32, MOST_VARIANTS = 2, DEEPEST_RELEASE = 4, DEEPEST_FLOW = 2 };
 
 /* A release met by a known pointer, at one instruction. */
 typedef struct {
@@ -138,9 +138,10 @@ static void export_effect(Walk *walk, const Effect *effect) {
     }
     /* What happens to a parameter itself has no other way to reach the cells. */
     bool is_needed = term_is(value_root(effect->value), TERM_PARAMETER);
+    uint32_t most = effect->kind == EFFECT_FLOW && !is_needed ? MOST_EFFECTS / 4 : MOST_EFFECTS;
     if (variants >= MOST_VARIANTS)
         keep_shared_conditions(last, effect, false);
-    else if (walk->effects->len < (is_needed ? 4 * MOST_EFFECTS : MOST_EFFECTS))
+    else if (walk->effects->len < (is_needed ? 4 * most : most))
         g_array_append_val(walk->effects, *effect);
 }
 

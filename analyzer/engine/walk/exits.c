@@ -8,10 +8,21 @@
 #include "engine/walk/omissions.h"
 #include "engine/walk/tags.h"
 
-enum { LARGEST_OUTCOME = 40, LARGEST_INITIALIZER = 200 };
+enum { LARGEST_OUTCOME = 28, LARGEST_INITIALIZER = 200 };
 
-static const JoinLimits return_limits = {.most_paths = 6, .most_alike = 3};
-static const JoinLimits throw_limits = {.most_paths = 2, .most_alike = 1};
+static const JoinLimits return_limits = {.most_paths = 5, .most_alike = 2};
+static const JoinLimits throw_limits = {.most_paths = 1, .most_alike = 1};
+
+static void trim_outcome(Walk *walk, State *state) {
+    bool is_initializer =
+        (walk->function->ir->flags & IR_FUNCTION_SYNTHETIC) && walk->function->ir->parameter_count == 0;
+    uint32_t largest = is_initializer ? LARGEST_INITIALIZER : LARGEST_OUTCOME;
+    if (state->count <= largest)
+        return;
+    memory_shrink(walk, state, largest);
+    collect_mark(walk, state, true);
+    collect_sweep(walk, state, true);
+}
 
 static void add_outcome(Walk *walk, State *state, Value result, bool is_throwing) {
     tags_observe(walk, state);
@@ -26,17 +37,10 @@ static void add_outcome(Walk *walk, State *state, Value result, bool is_throwing
     collect_sweep(walk, state, true);
     if (!is_throwing && !walk->function->is_model)
         tags_find_unsteady(walk, state);
-    bool is_initializer =
-        (walk->function->ir->flags & IR_FUNCTION_SYNTHETIC) && walk->function->ir->parameter_count == 0;
-    uint32_t largest = is_initializer ? LARGEST_INITIALIZER : LARGEST_OUTCOME;
-    if (state->count > largest) {
-        memory_shrink(walk, state, largest);
-        collect_mark(walk, state, true);
-        collect_sweep(walk, state, true);
-    }
     /* Outcomes are joined under one name, so that a result that is blurred twice keeps its cell. */
     uint64_t step = walk->step;
     walk->step = 0;
+    trim_outcome(walk, state);
     join_add(walk, is_throwing ? &walk->thrown : &walk->returned, state, is_throwing ? throw_limits : return_limits);
     walk->step = step;
 }
@@ -82,7 +86,14 @@ void exit_by_exception(Walk *walk, State *state) {
         add_outcome(walk, state, value_constant(0), true);
 }
 
-void exits_check_declaration(Walk *walk) {
+void exits_finish(Walk *walk) {
+    for (uint32_t i = 0; i < walk->returned.count + walk->thrown.count; i++) {
+        State *outcome =
+            i < walk->returned.count ? walk->returned.states[i] : walk->thrown.states[i - walk->returned.count];
+        collect_mark(walk, outcome, true);
+        collect_sweep(walk, outcome, true);
+        trim_outcome(walk, outcome);
+    }
     const Function *function = walk->function;
     if (function->builtin >= BUILTIN_NEW && function->builtin <= BUILTIN_DELETE_ARRAY &&
         (function->ir->flags & IR_FUNCTION_INLINE))

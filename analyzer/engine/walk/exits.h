@@ -5,5 +5,5 @@
 
 void exit_by_return(Walk *walk, State *state, Value result);
 void exit_by_exception(Walk *walk, State *state);
-/* The checks on a function that need no path. */
-void exits_check_declaration(Walk *walk);
+/* Trims what joins have added to the outcomes, and makes the checks that need no path. */
+void exits_finish(Walk *walk);

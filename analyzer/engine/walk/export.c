@@ -124,6 +124,8 @@ const Summary *export_summary(Walk *walk) {
                          .outcome_count = walk->returned.count + walk->thrown.count,
                          .effect_count = walk->effects->len,
                          .want_count = walk->want_count,
+                         .work = walk->work,
+                         .passed_inputs = walk->terms.passed_inputs,
                          .flags = walk->flags};
     State *outcomes = arena_reserve(arena, summary->outcome_count * sizeof(State));
     for (uint32_t i = 0; i < summary->outcome_count; i++)

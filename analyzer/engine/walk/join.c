@@ -4,9 +4,11 @@
 #include "engine/walk/effects.h"
 #include "engine/walk/memory.h"
 
+enum { POINTER_WEIGHT = 4096 };
+
 typedef struct {
     uint32_t pointers; /* differences in what is allocated, released, placed or pointed to */
-    uint32_t integers;
+    uint32_t values;   /* in any others */
     uint32_t lone_facts, opposite_facts;
 } Distance;
 
@@ -17,7 +19,7 @@ typedef struct {
     const Entry *left, *right;
 } Pairs;
 
-static bool next_pair(Pairs *pairs) {
+static inline bool next_pair(Pairs *pairs) {
     const Entry *left = pairs->i < pairs->a->count ? &pairs->a->entries[pairs->i] : NULL;
     const Entry *right = pairs->k < pairs->b->count ? &pairs->b->entries[pairs->k] : NULL;
     int order = left && right ? entry_compare(left, right) : 0;
@@ -113,19 +115,25 @@ static Choice choose(const Pairs *pairs) {
     return choice == NEITHER && right && is_vacuous(pairs->a, right) ? TAKE_RIGHT : choice;
 }
 
-static void count_values(Distance *distance, Value a, Value b) {
-    bool is_telling = term_is_in(value_root(a), STORAGE_LITERAL) && term_is_in(value_root(b), STORAGE_LITERAL)
-                          ? false
-                          : value_is_pointer(a) || value_is_pointer(b);
-    *(is_telling ? &distance->pointers : &distance->integers) += 1;
+static bool is_known_pointer(Value value) {
+    const Term *root = value_root(value);
+    return term_is_concrete(root) && !term_is_in(root, STORAGE_LITERAL) && !term_is_in(root, STORAGE_CONTAINER);
 }
 
-static Distance measure(const State *a, const State *b) {
+static void count_values(Distance *distance, Value a, Value b) {
+    if (is_known_pointer(a) || is_known_pointer(b))
+        distance->pointers++;
+    else
+        distance->values += value_is_pointer(a) || value_is_pointer(b) ? 4 : 1;
+}
+
+/* Stops counting past `most_pointers`. */
+static Distance measure(const State *a, const State *b, uint32_t most_pointers) {
     Distance distance = {.pointers = a->thrown != b->thrown || a->is_speculative != b->is_speculative};
     for (uint32_t i = 0; i < a->register_count; i++)
         if (choose_value(a, a->registers[i], b, b->registers[i]) == NEITHER)
             count_values(&distance, a->registers[i], b->registers[i]);
-    for (Pairs pairs = {.a = a, .b = b}; next_pair(&pairs);) {
+    for (Pairs pairs = {.a = a, .b = b}; distance.pointers <= most_pointers && next_pair(&pairs);) {
         if (choose(&pairs) != NEITHER)
             continue;
         const Entry *left = pairs.left ? pairs.left : pairs.right, *right = pairs.right ? pairs.right : pairs.left;
@@ -134,7 +142,7 @@ static Distance measure(const State *a, const State *b) {
         else if (entry_kind(left) == ENTRY_FACT)
             *(left == right ? &distance.lone_facts : &distance.opposite_facts) += 1;
         else if (entry_kind(left) == ENTRY_FILL)
-            distance.integers++;
+            distance.values++;
         else
             distance.pointers += 4;
     }
@@ -142,7 +150,7 @@ static Distance measure(const State *a, const State *b) {
 }
 
 bool join_differ_in_pointers(const State *a, const State *b) {
-    return measure(a, b).pointers > 0;
+    return measure(a, b, 0).pointers > 0;
 }
 
 static Value join_integers(Walk *walk, const State *a, Value left, const State *b, Value right, uint64_t instance) {
@@ -284,22 +292,23 @@ static State *join(Walk *walk, State *a, State *b, bool is_exact) {
 }
 
 static bool is_exact(Distance distance) {
-    return distance.pointers == 0 && distance.integers == 0 && distance.lone_facts == 0 && distance.opposite_facts <= 1;
+    return distance.pointers == 0 && distance.values == 0 && distance.lone_facts == 0 && distance.opposite_facts <= 1;
 }
 
 void join_add(Walk *walk, States *set, State *state, JoinLimits limits) {
     uint32_t closest = 0, least = UINT32_MAX, alike = 0;
+    bool is_full = set->count >= limits.most_paths;
     for (uint32_t i = 0; i < set->count && least > 0; i++) {
-        Distance distance = measure(set->states[i], state);
+        Distance distance = measure(set->states[i], state, is_full ? least / POINTER_WEIGHT : 0);
         uint32_t score = is_exact(distance) ? 0
-                                            : distance.pointers * 1024 + distance.integers * 16 + distance.lone_facts +
-                                                  distance.opposite_facts;
+                                            : distance.pointers * POINTER_WEIGHT + distance.values * 16 +
+                                                  distance.lone_facts + distance.opposite_facts;
         alike += distance.pointers == 0;
         closest = score < least ? i : closest;
         least = MIN(least, score);
     }
     walk->work += set->count;
-    if (least > 0 && set->count < limits.most_paths && alike < limits.most_alike) {
+    if (least > 0 && !is_full && alike < limits.most_alike) {
         states_add(walk->arena, set, state);
         return;
     }
@@ -357,7 +366,19 @@ void join_widen(Walk *walk, State *state, State *before) {
     }
 }
 
+static bool has_certain_fate(const State *state) {
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Entry *entry = &state->entries[i];
+        if (entry_kind(entry) == ENTRY_STATUS ? fate(entry) && !(entry->status.flags & STATUS_DOUBTFUL)
+                                              : entry_kind(entry) == ENTRY_LIFE && !(entry->life.flags & LIFE_DOUBTFUL))
+            return true;
+    }
+    return false;
+}
+
 void join_doubt_differences(State *state, const State *other, const Term *spared) {
+    if (state == other || !has_certain_fate(state))
+        return;
     for (Pairs pairs = {.a = state, .b = other}; next_pair(&pairs);) {
         Entry *entry = (Entry *)pairs.left;
         bool is_about_fate = entry && (entry_kind(entry) == ENTRY_STATUS || entry_kind(entry) == ENTRY_LIFE);

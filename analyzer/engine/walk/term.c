@@ -1,7 +1,7 @@
 #include "engine/walk/term.h"
 
 Terms terms_new(Arena *arena, Cells *cells) {
-    return (Terms){interner_new(arena, sizeof(TermKey), sizeof(Term)), cells, 0};
+    return (Terms){interner_new(arena, sizeof(TermKey), sizeof(Term)), cells, 0, 0};
 }
 
 static unsigned own_traits(const TermKey *key) {
@@ -88,6 +88,8 @@ CellId term_node(Terms *terms, Term *term) {
         term->node = cells_input(terms->cells, (Function *)term->key.subject, (uint32_t)term->key.instance);
     else
         term->node = cells_add(terms->cells, 1);
+    if (term_is(term, TERM_PARAMETER))
+        terms->passed_inputs |= 1ULL << (term->key.instance % 64);
     return term->node;
 }
 

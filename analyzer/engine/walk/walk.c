@@ -15,14 +15,14 @@
 #include "engine/walk/shape.h"
 
 enum {
-    BUDGET_PER_FUNCTION = 20000,
+    BUDGET_PER_FUNCTION = 8000,
     BUDGET_PER_INSTRUCTION = 40,
     MOST_CONCRETE_ROUNDS = 9,
     MOST_EXPLORING_ROUNDS = 6,
     LARGEST_STATE = 256,
 };
 
-static const JoinLimits usual_limits = {.most_paths = 8, .most_alike = 3};
+static const JoinLimits usual_limits = {.most_paths = 6, .most_alike = 2};
 static const JoinLimits thrifty_limits = {.most_paths = 1, .most_alike = 1};
 
 typedef struct {
@@ -416,7 +416,7 @@ const Summary *walk_function(Engine *engine, Function *function, const Bindings 
     for (uint32_t index = 0; index < body->block_count; index = next_block(&walker, index))
         if (walker.blocks[index].waiting.count > 0)
             run_block(&walker, index);
-    exits_check_declaration(walk);
+    exits_finish(walk);
     effects_finish(walk);
     omissions_finish(walk);
     engine->over_budget_count += walk->is_over_budget && !bindings && !function->is_model;

@@ -85,6 +85,8 @@ struct Summary {
     const Effect *effects;
     const Want *wants;
     uint32_t term_count, outcome_count, return_count, effect_count, want_count;
+    uint64_t work;
+    uint64_t passed_inputs; /* a bit for each whose cell leads somewhere */
     uint32_t flags;
 };
 
