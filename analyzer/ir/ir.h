@@ -39,13 +39,13 @@ typedef struct {
 
 typedef enum {
     IR_TYPE_VOID,
-    IR_TYPE_INTEGER, /* bool, characters and enumerations too */
-    IR_TYPE_POINTER, /* references and nullptr_t too; `element` is the pointee */
+    IR_TYPE_INTEGER, /* bool, characters, enumerations and pointers to data members too */
+    IR_TYPE_POINTER, /* references, nullptr_t and pointers to methods too; `element` is the pointee */
     IR_TYPE_ARRAY,
     IR_TYPE_RECORD, /* closures too, with a field per capture */
     IR_TYPE_FUNCTION,
     IR_TYPE_DEPENDENT, /* in a template pattern, where nothing is known */
-    IR_TYPE_OTHER,     /* floating point, vectors, pointers to members */
+    IR_TYPE_OTHER,     /* floating point, vectors */
 } IrTypeKind;
 
 enum {
@@ -69,7 +69,7 @@ typedef struct {
     IrKey key; /* distinct per enclosing record, so per template instantiation */
     const char *name;
     IrKey type;
-    int64_t offset;    /* bit-fields are left out, and reading one gives an unknown value */
+    int64_t offset;    /* a bit-field gets a byte of its own, or is left out if none is free */
     int64_t alignment; /* with any alignas; 0 if that could not be evaluated */
     IrRange range;     /* of the name */
 } IrField;
@@ -132,7 +132,8 @@ typedef struct {
 /* a, b, c are the first operands. */
 typedef enum {
     IR_MOVE,   /* result = a */
-    IR_BINARY, /* result = a `variant` b, an IrOperator. `!x` is x == 0, `-x` is 0 - x, `~x` is x ^ -1. */
+    IR_BINARY, /* result = a `variant` b, an IrOperator. `!x` is x == 0, `-x` is 0 - x, `~x` is x ^ -1.
+                  For < and <=, `type` is that of the operands. */
     IR_OFFSET, /* result = a + b * amount: pointer arithmetic and subscripts; amount 0 if the stride is unknown */
     IR_FIELD,  /* result = a + amount, the address of the field `symbol` of the record `type` */
     IR_BASE,   /* result = a + amount (negative for a downcast), now pointing to `type`; null stays null */
@@ -142,14 +143,16 @@ typedef enum {
     IR_COPY,   /* the record or array of `type` at a is made from the one at b; `variant` is an IrCopyKind. Stands for
                   every implicit, defaulted or trivial copy or move, and for all those of library types. */
     /* result = symbol(operands...). With IR_INDIRECT there is no symbol, and a is the callee. With IR_RESULT_ADDRESS
-     * the last operand is where a record result is built. `type` is the result's type. */
+     * the last operand is where a record result is built. `type` is the result's type. If the callee's only parameter is a
+     * void *, amount is the key of what the argument pointed to before any implicit conversion. */
     IR_CALL,
     /* result = storage for `type` (the element type of an array), from the operator `symbol` (0: a usual global
      * one). a is the element count (1 for a scalar), b... are the placement arguments; amount is the size of the
      * array cookie. The initialization follows as separate instructions. */
     IR_NEW,
     /* A whole delete expression on a, destructor included. `type` is the static pointee (the element type of an
-     * array), `symbol` the class's operator delete (0: a global one). */
+     * array), `symbol` the class's operator delete (0: a global one). `variant` is 1 if the pointee is const or
+     * volatile. */
     IR_DELETE,
     IR_DESTROY,   /* runs the destructor of `type` (possibly an array) at a, with those of its members and bases */
     IR_SCOPE_END, /* the storage of the slot a ends; only needed for slots of inner scopes */

@@ -107,7 +107,7 @@ IrOperand emit_offset(Body *body, IrOperand pointer, IrOperand index, int64_t st
 }
 
 IrOperand emit_field(Body *body, IrOperand object, Field *field) {
-    if (field->is_bit_field)
+    if (field->has_no_place)
         return UNKNOWN;
     IrInstruction instruction = instruction_at(body, IR_FIELD, NULL, field->owner);
     instruction.symbol = field_key(body->unit, field);

@@ -49,8 +49,7 @@ static void repeat(Body *body, const Repetition *repetition) {
 static bool holds_only_numbers(Unit *unit, Type *type) {
     type = type_innermost(type);
     if (type->ir.kind != IR_TYPE_RECORD)
-        return type->ir.kind == IR_TYPE_INTEGER ||
-               (type->ir.kind == IR_TYPE_OTHER && type->clang.kind != CXType_MemberPointer);
+        return type->ir.kind == IR_TYPE_INTEGER || type->ir.kind == IR_TYPE_OTHER;
     if (type->ir.flags & (IR_TYPE_LIBRARY | IR_TYPE_NONTRIVIAL_DESTRUCTOR))
         return false;
     record_find_members(unit, type);

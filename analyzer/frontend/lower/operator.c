@@ -307,7 +307,8 @@ Value lower_cast(Body *body, const Node *cast) {
     case CAST_Dynamic:
     case CAST_UncheckedDerivedToBase:
         return lower_hierarchy_cast(body, cast);
-    case CAST_NullToMemberPointer:
+    case CAST_NullToMemberPointer: /* 0 is a valid offset */
+        return scalar_value(is_pointer(type_of_node(body, cast)) ? ir_constant(0) : UNKNOWN);
     case CAST_NullToPointer:
     case CAST_ToVoid:
         evaluate(body, operand);

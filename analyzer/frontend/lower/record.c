@@ -14,6 +14,27 @@ static bool has_layout(Type *record) {
     return type_size(record) > 0;
 }
 
+/* The IR addresses bytes, so neighbouring bit-fields take one byte each of the storage that they share. */
+static void place_bit_fields(Type *record) {
+    int64_t limit = type_size(record);
+    uint32_t end = record->field_count;
+    while (end > 0 && !(record->ir.flags & IR_TYPE_UNION)) {
+        uint32_t first = end;
+        while (first > 0 && record->fields[first - 1].is_bit_field)
+            first--;
+        int64_t byte = first < end ? record->fields[first].ir.offset : 0;
+        for (Field *field = record->fields + first; field < record->fields + end; field++) {
+            int64_t unit_size = MAX(type_size(field->type), 1);
+            int64_t unit_end = (field->ir.offset / unit_size + 1) * unit_size;
+            field->ir.offset = MAX(byte, field->ir.offset);
+            field->has_no_place = field->ir.offset >= MIN(limit, unit_end);
+            byte = field->ir.offset + !field->has_no_place;
+        }
+        end = first ? first - 1 : 0;
+        limit = record->fields[end].ir.offset;
+    }
+}
+
 static void find_fields(Unit *unit, Type *record) {
     Cursors fields = cursor_members(unit, clang_Type_visitFields, record->clang);
     record->fields = ARENA_NEW(unit->scratch, Field, fields.count);
@@ -25,6 +46,7 @@ static void find_fields(Unit *unit, Type *record) {
                          .type = type_of(unit, declaration_type(cursor)),
                          .owner = record,
                          .is_bit_field = clang_Cursor_isBitField(cursor)};
+        field->has_no_place = field->is_bit_field;
         if (has_layout(record))
             field->ir.offset = to_bytes(clang_Cursor_getOffsetOfField(cursor));
         else if (!(record->ir.flags & IR_TYPE_UNION))
@@ -51,6 +73,7 @@ void record_find_members(Unit *unit, Type *record) {
     record->has_members = true;
     find_bases(unit, record);
     find_fields(unit, record);
+    place_bit_fields(record);
 }
 
 Field *field_of(Unit *unit, CXCursor declaration) {
@@ -230,7 +253,7 @@ static void list_fields(Unit *unit, Type *record) {
     IrField *fields = ARENA_NEW(unit->arena, IrField, record->field_count);
     record->ir.fields = fields;
     for (Field *field = record->fields; field < record->fields + record->field_count; field++) {
-        if (field->is_bit_field)
+        if (field->has_no_place)
             continue;
         const char *name = field_name(unit, field);
         fields[record->ir.field_count++] = (IrField){.key = field_key(unit, field),

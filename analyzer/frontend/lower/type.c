@@ -73,6 +73,12 @@ static void describe(Unit *unit, Type *type) {
         else if (type->clang.kind == CXType_RValueReference)
             type->ir.flags = IR_TYPE_REFERENCE | IR_TYPE_RVALUE_REFERENCE;
         break;
+    case CXType_MemberPointer: {
+        Type *member = type_of(unit, clang_getPointeeType(type->clang));
+        type->element = member->ir.kind == IR_TYPE_FUNCTION ? member : NULL;
+        type->ir.kind = type->element ? IR_TYPE_POINTER : IR_TYPE_INTEGER;
+        break;
+    }
     case CXType_ConstantArray:
     case CXType_IncompleteArray:
     case CXType_VariableArray:
@@ -196,6 +202,11 @@ static void name_pointer(Unit *unit, Type *type) {
     IrType *ir = &type->ir;
     ir->element = type_key(unit, type->element);
     ir->key = key_of_pair(key_of_text(ir->element, "*"), ir->flags);
+    if (type->clang.kind == CXType_MemberPointer) {
+        ir->name = printed_name(unit, type);
+        ir->key = key_of_text(ir->key, ir->name);
+        return;
+    }
     ir->size = ir->alignment = unit->pointer_size;
     type->is_measured = true;
     const char *pointee = type->element->ir.name;

@@ -20,6 +20,7 @@ typedef struct {
     CXCursor declaration;
     Type *type, *owner;
     bool is_bit_field;
+    bool has_no_place; /* a bit-field for which no byte was left */
 } Field;
 
 typedef struct {
