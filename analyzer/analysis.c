@@ -1,6 +1,7 @@
 #include "analysis.h"
 
 #include "indexer/link.h"
+#include "indexer/recent.h"
 #include "support/path.h"
 
 #include <time.h>
@@ -12,6 +13,7 @@ struct Analysis {
     GPtrArray *listed;    /* a Unit for each of the project's sources */
     GHashTable *borrowed; /* path -> Unit, for headers parsed alone and an editor's new files */
     GPtrArray *units;     /* those of the latest run */
+    RecentRuns *recent;   /* for an editor, else NULL */
 };
 
 static double own_cpu_seconds(void) {
@@ -31,6 +33,7 @@ Analysis *analysis_open(const AnalysisOptions *options, GError **error) {
     analysis->listed = indexer_make_units(project);
     analysis->borrowed = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)indexer_free_unit);
     analysis->units = g_ptr_array_new();
+    analysis->recent = options->for_editor ? recent_runs_new(config_families(project->config)) : NULL;
     return g_steal_pointer(&analysis);
 }
 
@@ -38,6 +41,7 @@ void analysis_close(Analysis *analysis) {
     if (!analysis)
         return;
     g_clear_pointer(&analysis->units, g_ptr_array_unref);
+    g_clear_pointer(&analysis->recent, recent_runs_free);
     g_clear_pointer(&analysis->listed, g_ptr_array_unref);
     g_clear_pointer(&analysis->borrowed, g_hash_table_unref);
     g_clear_pointer(&analysis->indexer, indexer_free);
@@ -227,7 +231,8 @@ static EngineResult find_faults(Analysis *analysis, AnalysisResult *result) {
     unsigned count;
     const IrUnit *const *units = load_units(analysis, &count);
     double start = own_cpu_seconds();
-    found = engine_run(units, count, config_families(result->config), result->arena);
+    found = analysis->recent ? recent_runs_find_faults(analysis->recent, units, count, result->arena)
+                             : engine_run(units, count, config_families(result->config), result->arena);
     result->stats.engine_seconds = own_cpu_seconds() - start;
     link_write_result(cache, link_key(indexer, analysis->units), &found);
     return found;

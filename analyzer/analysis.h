@@ -79,7 +79,7 @@ typedef struct Analysis Analysis;
 Analysis *analysis_open(const AnalysisOptions *options, GError **error);
 void analysis_close(Analysis *analysis);
 
-/* The result's `config` lives as long as the analysis. */
+/* The result's `config` lives as long as the analysis; an editor's findings, until the next run. */
 AnalysisResult *analysis_run(Analysis *analysis, const Overlay *overlays, unsigned overlay_count, GError **error);
 void analysis_result_free(AnalysisResult *result);
 

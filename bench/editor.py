@@ -1,9 +1,11 @@
 #!/usr/bin/python3
 """Measures the language server: the time from an edit to its diagnostics, and memory over many edits.
 
-Each edit appends a function to the buffer, by turns with and without a mismatch, and is timed until that version's
-diagnostics arrive; they must be right. No two edits give the same text. The yardstick is the same file under
-`clang++ -fsyntax-only`. CPU time covers the server and its workers, and is the figure to trust on a busy machine.
+An edit is timed until that version's diagnostics arrive, and they must be right. There are two kinds:
+  keystroke  one more character of a faulty statement, typed into a function at the end of the file
+  new fact   a rewrite of that statement, by turns wrong and right, that allocates a size never seen before
+The yardstick is the same file under `clang++ -fsyntax-only`. CPU time covers the server and its workers, and is the
+figure to trust on a busy machine.
 """
 
 import argparse
@@ -15,6 +17,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
 from typing import NamedTuple
@@ -22,6 +25,7 @@ from typing import NamedTuple
 from projects import Command, Project, argument_parser, prepare
 from scoring import Client
 
+TYPED = "delete new char[100];"
 MEMORY_CHECKPOINTS = (100, 250, 500, 750, 1000)
 
 
@@ -38,11 +42,13 @@ def family(process: int) -> list[int]:
 
 
 def cpu_seconds(process: int) -> float:
-    """Of the family, its ended members included."""
+    """Of the family's threads, and of its ended members."""
     total = 0.0
     for member in family(process):
+        threads = Path(f"/proc/{member}/task").glob("*/schedstat")
+        total += sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
         fields = Path(f"/proc/{member}/stat").read_text().rpartition(")")[2].split()
-        total += sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        total += sum(map(int, fields[13:15])) / os.sysconf("SC_CLK_TCK")
     return total
 
 
@@ -53,14 +59,13 @@ def memory_megabytes(process: int) -> float:
 
 
 def measure(action: Callable[[int], object], cpu_clock: Callable[[], float], count: int) -> Cost:
-    """The median wall time and the mean CPU time, whose clock is too coarse for single runs."""
-    cpu_start = cpu_clock()
-    walls = []
+    """The medians."""
+    costs = []
     for number in range(count):
-        start = time.perf_counter()
+        cpu_start, start = cpu_clock(), time.perf_counter()
         action(number)
-        walls.append(time.perf_counter() - start)
-    return Cost(statistics.median(walls), (cpu_clock() - cpu_start) / count)
+        costs.append((time.perf_counter() - start, cpu_clock() - cpu_start))
+    return Cost(*map(statistics.median, zip(*costs)))
 
 
 def syntax_only_cost(compiler: str, command: Command) -> Cost:
@@ -73,12 +78,20 @@ def syntax_only_cost(compiler: str, command: Command) -> Cost:
     )
 
 
-def edit(client: Client, path: Path, number: int) -> None:
-    is_faulty = number % 2 == 0
-    release = "delete" if is_faulty else "delete[]"
-    client.change(path, f"{path.read_text()}\nvoid typed() {{ int *p = new int[{number + 2}]; {release} p; }}\n")
+def edit(client: Client, path: Path, statement: str, is_faulty: bool) -> None:
+    client.change(path, f"{path.read_text()}\nvoid typed() {{\n  {statement}\n}}\n")
     if [diagnostic["code"] for diagnostic in client.diagnostics(path)] != ["array-mismatch"] * is_faulty:
-        raise SystemExit(f"wrong diagnostics for edit {number} of {path}: {client.diagnostics(path)}")
+        raise SystemExit(f"wrong diagnostics for `{statement}` in {path}: {client.diagnostics(path)}")
+
+
+def type_keystroke(client: Client, path: Path, number: int) -> None:
+    statement = TYPED[: number + 1]
+    edit(client, path, statement, statement == TYPED)
+
+
+def write_new_fact(client: Client, path: Path, number: int) -> None:
+    is_faulty = number % 2 == 0
+    edit(client, path, f"delete{'' if is_faulty else '[]'} new int[{number + 2}];", is_faulty)
 
 
 @contextlib.contextmanager
@@ -90,22 +103,28 @@ def serve(options: argparse.Namespace, project: Project) -> Iterator[Client]:
             yield client
 
 
-def edit_cost(client: Client, path: Path, count: int) -> Cost:
+def edit_costs(client: Client, path: Path, fact_count: int) -> tuple[Cost, Cost]:
     client.open(path)
-    cost = measure(lambda number: edit(client, path, number), lambda: cpu_seconds(client.process.pid), count)
+    clock = partial(cpu_seconds, client.process.pid)
+    keystroke = measure(partial(type_keystroke, client, path), clock, len(TYPED))
+    new_fact = measure(partial(write_new_fact, client, path), clock, fact_count)
     client.notify_about(path, "didClose")
-    return cost
+    return keystroke, new_fact
 
 
 def print_latency(options: argparse.Namespace, project: Project, client: Client) -> None:
-    row_format = "| {} | {:.0f} ms | {:.0f} ms | {:.2f} | {:.2f} |"
-    print(f"\n| {project.name} | edit | `-fsyntax-only` | ratio | ratio of CPU time |\n|---|---|---|---|---|")
+    row_format = "| {} | {:.0f} ms" + " | {:.0f} ms | {:.2f} | {:.2f}" * 2 + " |"
+    print(f"\n| {project.name} | `-fsyntax-only` | keystroke | ratio | of CPU | new fact | ratio | of CPU |")
+    print("|---" * 8 + "|")
     rows = []
     for command in project.commands()[:: options.every]:
         path = Path(command["file"])
-        ours, peer = edit_cost(client, path, options.edits), syntax_only_cost(options.compiler, command)
-        rows.append((ours.wall * 1000, peer.wall * 1000, ours.wall / peer.wall, ours.cpu / peer.cpu))
-        print(row_format.format(path.relative_to(project.source), *rows[-1]), flush=True)
+        peer = syntax_only_cost(options.compiler, command)
+        row = [peer.wall * 1000]
+        for ours in edit_costs(client, path, options.facts):
+            row += [ours.wall * 1000, ours.wall / peer.wall, ours.cpu / peer.cpu]
+        rows.append(row)
+        print(row_format.format(path.relative_to(project.source), *row), flush=True)
     print(row_format.format(f"median of {len(rows)} files", *map(statistics.median, zip(*rows))))
 
 
@@ -114,7 +133,7 @@ def print_memory(project: Project, client: Client) -> None:
     client.open(path)
     print(f"\n| edits of {path.relative_to(project.source)} | memory |\n|---|---|")
     for number in range(1, max(MEMORY_CHECKPOINTS) + 1):
-        edit(client, path, number)
+        write_new_fact(client, path, number)
         if number in MEMORY_CHECKPOINTS:
             print(f"| {number} | {memory_megabytes(client.process.pid):.1f} MB |", flush=True)
 
@@ -122,7 +141,7 @@ def print_memory(project: Project, client: Client) -> None:
 def main() -> None:
     parser = argument_parser(__doc__, ["leveldb"])
     parser.add_argument("--compiler", default="clang++-22")
-    parser.add_argument("--edits", type=int, default=15, help="for each file's latency; default: %(default)s")
+    parser.add_argument("--facts", type=int, default=7, help="new facts timed in each file; default: %(default)s")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="time only every Nth file")
     parser.add_argument("--only", choices=("latency", "memory"))
     options = parser.parse_args()

@@ -190,6 +190,18 @@ class Diagnostics(ServerTest):
         self.assertEqual(allocation["uri"], self.make.as_uri())
         self.assertEqual(text_at(MAKE_WRONG, allocation["range"]), "new char[8]")
 
+    def test_an_edit_that_only_moves_code_moves_both_ends(self) -> None:
+        self.write_buffer_class(MAKE_WRONG)
+        self.serve().open(self.drop)
+        self.client.open(self.make)
+        for before, spacing in (("", ""), ("\n", ""), ("\n", "  "), ("", "/**/"), ("", "")):
+            make, drop = before + MAKE_WRONG.replace("= ", "= " + spacing), DROP.replace("delete ", "delete " + spacing)
+            self.client.change(self.make, make)
+            self.client.change(self.drop, drop)
+            [diagnostic] = self.client.diagnostics(self.drop)
+            self.assertEqual(text_at(drop, diagnostic["range"]), f"delete {spacing}bytes")
+            self.assertEqual(text_at(make, diagnostic["relatedInformation"][0]["location"]["range"]), "new char[8]")
+
     def test_closing_a_buffer_goes_back_to_the_disk(self) -> None:
         self.write_buffer_class()
         self.serve().open(self.make, MAKE_WRONG)
