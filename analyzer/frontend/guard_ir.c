@@ -55,6 +55,9 @@ static void check_symbol(const Check *check, IrKey key) {
     for (const View *view = check->views; view < check->views + check->view_count; view++) {
         const IrFunction *function = ir_index_function(view->index, key);
         uint32_t file = function ? file_of(view, function->range) : NO_FILE;
+        /* A member is declared by its class, wherever it is defined. */
+        if (is_hidden(check->guard, file) && function && function->owner)
+            find_type(check, function->owner, &file);
         if (is_hidden(check->guard, file) && !trace_file(check->guard->trace, file)->is_system)
             guard_object(check->guard, file, "declares %s, which %s uses without including it", function->name,
                          check->function->name);

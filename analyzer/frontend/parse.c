@@ -81,14 +81,23 @@ static const char *layer_text(const Job *job, Arena *arena) {
 
 /* ---- Errors ---- */
 
+/* An error with no place may also be about the source as a whole, such as its encoding. */
+static bool is_about_flags(CXDiagnostic diagnostic) {
+    if (!clang_equalLocations(clang_getDiagnosticLocation(diagnostic), clang_getNullLocation()))
+        return false;
+    CXString message = clang_getDiagnosticSpelling(diagnostic);
+    bool names_flag = strstr(clang_getCString(message), " '-") != NULL;
+    clang_disposeString(message);
+    return names_flag;
+}
+
 void parse_visit_errors(CXTranslationUnit unit,
                         void (*visit)(CXDiagnostic error, CXFile file, unsigned line, void *data), void *data) {
     CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(unit);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(diagnostics); i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(diagnostics, i);
         CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
-        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error ||
-            clang_equalLocations(location, clang_getNullLocation()))
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error || is_about_flags(diagnostic))
             continue;
         CXFile file;
         unsigned line;
@@ -133,6 +142,8 @@ static bool is_binary(CXTranslationUnit unit, const char *path) {
 }
 
 static const char *advise(const Job *job, const Parse *parse) {
+    if (strstr(parse->trouble.cause, "byte order mark"))
+        return "save it as UTF-8";
     if (parse->lacks_header && job->is_guessed)
         return "add its folder with -I, after -- or in " CONFIG_FILE_NAME ", or give a compilation database with -p";
     if (parse->lacks_header)

@@ -121,7 +121,7 @@ static void lower_and_finish(Run *run) {
     const Job *job = run->job;
     LowerOptions options = {.root = job->root,
                             .directory = "/",
-                            .no_exceptions = !has_exceptions(job->flags.system_arguments),
+                            .no_exceptions = !job->flags.is_cxx || !has_exceptions(job->flags.system_arguments),
                             .is_known = run->shared ? is_shared : NULL,
                             .data = run};
     LowerResult lowered = lower_unit(run->parse.unit, &options);

@@ -119,15 +119,15 @@ class Staleness(CacheTest):
         self.check(0, parsed=0)
 
     def test_a_changed_system_header(self) -> None:
-        (self.project / "second/make.h").unlink()
         header = self.scratch / "sysroot/usr/include/stdlib.h"
         header.parent.mkdir(parents=True)
-        for name in (*FILLERS, "drop.cpp"):
-            self.write(name, "#include <stdlib.h>\nstatic void drop() { delete new int FORM; }\n")
+        sources = ("a.c", "b.c", "c.c")
+        for name in sources:
+            self.write(name, "#include <stdlib.h>\nstatic void drop(void) { int n; free(BLOCK); }\n")
         for option in (f"--sysroot={self.scratch}/sysroot", f"-isystem{header.parent}"):
-            self.write_project(option)
-            for form, status in (("(2)", 0), ("[2]", 1)):
-                header.write_text(f"#define FORM {form}\n")
+            self.write_project(option, sources=sources)
+            for block, status in (("00", 0), ("&n", 1)):
+                header.write_text(f"void free(void *);\n#define BLOCK {block}\n")
                 self.check(status)
 
     def test_a_changed_configuration(self) -> None:

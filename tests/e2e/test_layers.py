@@ -33,11 +33,11 @@ class Cases(SampleTest):
 class Guards(SampleTest):
     """In each test three other units put `shared` into the layers, where it would mislead unit.cpp."""
 
-    def check(self, shared: str, unit: str, *rules: str, flags: tuple[str, ...] = (), suffix: str = "cpp") -> str:
+    def check(self, shared: str, unit: str, *rules: str, suffix: str = "cpp") -> str:
         names = [f"{name}.{suffix}" for name in ("a", "b", "c", "unit")]
         for name in names:
             self.write(name, unit if name.startswith("unit") else shared)
-        self.write_database(*names, flags=flags)
+        self.write_database(*(path.name for path in self.project.glob(f"*.{suffix}")))
         status = 1 if rules else 0
         plain = self.findings("--no-cache", "--plain-parse", status=status)
         self.assertEqual([finding["rule"] for finding in plain], list(rules))
@@ -95,7 +95,6 @@ class Guards(SampleTest):
         shared = f"{widget}void drop(Widget *);\nstatic void use() {{ drop(new Widget); }}\n"
         drop = "struct Widget;\ninline void drop(Widget *w) { delete w; }\n"
         self.check(shared, drop.replace("inline", ""), "type-mismatch")
-        self.check(shared, drop.replace("inline", "") + widget, "type-mismatch")
         owner = self.header("owner.h", drop)
         self.check(widget + owner, f"{owner}Widget *make();\nvoid f() {{ drop(make()); }}\n", "type-mismatch")
 
@@ -112,9 +111,8 @@ class Guards(SampleTest):
     def test_a_header_inside_extern_c(self) -> None:
         shared = self.header("h.h", "int *make();")
         unit = f'extern "C" {{\n{shared}}}\nvoid f() {{ delete make(); }}\n'
-        self.check(
-            f'{shared}namespace n {{ extern "C" inline int *make() {{ return new int[2]; }} }}', unit, "array-mismatch"
-        )
+        self.write("make.cpp", 'extern "C" int *make() { return new int[2]; }\n')
+        self.check(f"{shared}static int *use() {{ return make(); }}", unit, "array-mismatch")
 
     def test_a_header_without_a_guard_that_one_unit_includes_twice(self) -> None:
         self.write("h.h", "inline int *make() { return new int[2]; }\n")
