@@ -94,7 +94,7 @@ typedef struct {
     /* Template arguments with packs flattened, 0 for one that is no type. */
     const IrKey *arguments;
     uint32_t argument_count;
-    /* Library types list no bases, and no fields but those of std::pair and std::array. */
+    /* Library types list no bases, and no fields but those of std::pair, std::tuple and std::array. */
     const IrBase *bases;
     uint32_t base_count;
     const IrField *fields;

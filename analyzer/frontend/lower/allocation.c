@@ -128,13 +128,34 @@ Value lower_new(Body *body, const Node *expression) {
     return scalar_value(allocate(body, instruction, lower_new_operands(body, &form, function != NULL), &form, type));
 }
 
+static bool is_instantiated(CXCursor declaration) {
+    for (; clang_isDeclaration(declaration.kind); declaration = clang_getCursorSemanticParent(declaration))
+        if (!clang_Cursor_isNull(clang_getSpecializedCursorTemplate(declaration)))
+            return true;
+    return false;
+}
+
+/* A class that is defined further down is incomplete here. That does not hold in a template, which is instantiated
+ * last, nor for a class within a class, whose methods are compiled at its end. */
+static Type *deleted_type(Body *body, const Node *expression, Type *pointee) {
+    if (!pointee->is_defined || (pointee->ir.flags & (IR_TYPE_LIBRARY | IR_TYPE_PATTERN)) ||
+        (body->function->ir.flags & IR_FUNCTION_PATTERN))
+        return pointee;
+    CXCursor definition = pointee->declaration;
+    CXSourceLocation here = clang_getCursorLocation(node_cursor(body->unit->clang, expression));
+    bool comes_later = clang_isBeforeInTranslationUnit(here, clang_getCursorLocation(definition)) &&
+                       !cursor_is_record(clang_getCursorLexicalParent(definition)) && !is_instantiated(definition) &&
+                       !is_instantiated(body->function->declaration);
+    return comes_later ? type_before_definition(body->unit, pointee) : pointee;
+}
+
 Value lower_delete(Body *body, const Node *expression) {
     Allocation form = node_delete(body->unit->clang, expression);
     Function *function = selected_operator(body, form.operator_delete);
     Type *pointer = type_of_node(body, form.operand);
     IrOperand operand = lower_value(body, form.operand);
-    IrInstruction instruction =
-        instruction_at(body, IR_DELETE, expression, pointer->element ? pointer->element : pointer);
+    IrInstruction instruction = instruction_at(
+        body, IR_DELETE, expression, pointer->element ? deleted_type(body, expression, pointer->element) : pointer);
     instruction.flags |= form_flags(&form) | (takes_alignment(body, function) ? IR_ALIGNED : 0);
     CXType pointee = clang_getPointeeType(clang_getCanonicalType(node_type(body->unit->clang, form.operand)));
     instruction.variant = clang_isConstQualifiedType(pointee) || clang_isVolatileQualifiedType(pointee);

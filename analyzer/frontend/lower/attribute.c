@@ -15,7 +15,7 @@ static int64_t requested_alignment(Unit *unit, CXCursor attribute) {
 int64_t declared_alignment(Unit *unit, CXCursor declaration) {
     CXType written = declaration_type(declaration);
     Type *type = type_of(unit, written);
-    int64_t alignment = type_is_reference(type) ? unit->pointer_size : type_alignment(type);
+    int64_t alignment = type_alignment(type);
     /* A typedef can raise the alignment. */
     if (alignment && !type_is_reference(type) && written.data[0] != type->clang.data[0])
         alignment = MAX(alignment, clang_Type_getAlignOf(written));

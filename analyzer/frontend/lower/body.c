@@ -7,11 +7,12 @@ static void bind_parameters(Body *body, CXCursor definition) {
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         CXCursor parameter = clang_Cursor_getArgument(definition, i);
         Type *type = function->parameters[i];
-        IrOperand input = ir_register(first + i);
-        if (type_is_reference(type) || type_is_aggregate(type))
-            bind_local(body, parameter, input);
-        else
-            emit_store(body, NULL, new_variable_slot(body, parameter, type), input, type);
+        IrOperand address = ir_register(first + i);
+        if (!type_is_reference(type) && !type_is_aggregate(type)) {
+            address = new_variable_slot(body, parameter, type);
+            emit_store(body, NULL, address, ir_register(first + i), type);
+        }
+        bind_local(body, parameter, address);
     }
 }
 

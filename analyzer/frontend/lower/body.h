@@ -29,6 +29,7 @@ typedef struct Cleanup {
     IrRange range;   /* where the object is made */
     IrOperand guard; /* if a register: nonzero when the object was made, in a conditional part of an expression */
     bool only_unwinds, is_cancelled;
+    bool is_result; /* a local that is built as the function's result, so returns skip it */
 
     /* Filled in when it is pushed. */
     struct Cleanup *outer;
@@ -131,7 +132,7 @@ Cleanup *push_cleanup(Body *body, Cleanup cleanup);
 void push_temporary(Body *body, const Node *where, IrOperand address, Type *type, bool is_extended);
 void push_extended_temporaries(Body *body);
 /* Emits the cleanups from the current ones out to `kept`, at `where` or else where each object is made. */
-void run_cleanups(Body *body, const Cleanup *kept, IrRange where, bool ends_scopes);
+void run_cleanups(Body *body, const Cleanup *kept, IrRange where, bool returns);
 /* The same, and leaves them for good. `scope` is the statement that ends, or NULL for a full expression. */
 void pop_cleanups(Body *body, Cleanup *kept, const Node *scope);
 /* Where an exception goes from here; IR_NONE if straight out of the function. */
@@ -166,6 +167,8 @@ Value lower_opaque(Body *body, const Node *expression);
 
 void bind_local(Body *body, CXCursor declaration, IrOperand address);
 IrOperand new_variable_slot(Body *body, CXCursor declaration, Type *type);
+/* The named return value optimization, without which a class with a shallow copy would seem to release twice. */
+bool is_result_variable(Body *body, CXCursor declaration);
 void lower_declaration(Body *body, CXCursor declaration);
 Value lower_variable_use(Body *body, const Node *reference);
 Value lower_member(Body *body, const Node *member);

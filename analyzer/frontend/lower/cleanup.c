@@ -76,17 +76,17 @@ static void emit_cleanup(Body *body, const Cleanup *cleanup, IrRange where) {
     continue_in(body, after);
 }
 
-void run_cleanups(Body *body, const Cleanup *kept, IrRange where, bool ends_scopes) {
+void run_cleanups(Body *body, const Cleanup *kept, IrRange where, bool returns) {
     if (ir_current_block(body->builder) == IR_NONE)
         return;
     for (const Cleanup *cleanup = body->cleanups; cleanup != kept && !body->refusal; cleanup = cleanup->outer)
-        if (!cleanup->only_unwinds && (ends_scopes || cleanup->kind != CLEANUP_SCOPE_END))
+        if (!cleanup->only_unwinds && !(returns && (cleanup->kind == CLEANUP_SCOPE_END || cleanup->is_result)))
             emit_cleanup(body, cleanup, where);
 }
 
 void pop_cleanups(Body *body, Cleanup *kept, const Node *scope) {
     if (body->cleanups != kept && ir_current_block(body->builder) != IR_NONE)
-        run_cleanups(body, kept, scope ? end_of(body, scope) : (IrRange){0}, true);
+        run_cleanups(body, kept, scope ? end_of(body, scope) : (IrRange){0}, false);
     body->cleanups = kept;
 }
 

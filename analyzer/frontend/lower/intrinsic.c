@@ -77,23 +77,23 @@ static bool lower_memcpy(Body *body, const Node *call, Value *result) {
 
 /* ---- Others ---- */
 
-/* std::get<N> of a pair or an array, which is also how structured bindings reach into them. */
+/* std::get<N> of a pair, a tuple or an array, which is also how structured bindings reach into them. */
 static bool lower_get(Body *body, const Node *call, const Function *callee, Value *result) {
     Unit *unit = body->unit;
     const Node *argument = call_argument(body, call, 0);
     Type *type = type_of_node(body, argument);
-    bool is_pair = type_is_library(unit, type, "pair");
-    if ((!is_pair && !type_is_library(unit, type, "array")) ||
+    bool is_array = type_is_library(unit, type, "array");
+    if ((!is_array && !type_is_library(unit, type, "pair") && !type_is_library(unit, type, "tuple")) ||
         clang_Cursor_getTemplateArgumentKind(callee->declaration, 0) != CXTemplateArgumentKind_Integral)
         return false;
     int64_t index = clang_Cursor_getTemplateArgumentValue(callee->declaration, 0);
     record_find_members(unit, type);
-    if (type->field_count != (is_pair ? 2 : 1))
+    if ((is_array ? 0 : index) >= type->field_count)
         return false;
     IrOperand object = lower_value(body, argument);
-    Field *field = &type->fields[is_pair ? index : 0];
+    Field *field = &type->fields[is_array ? 0 : index];
     IrOperand address = emit_field(body, object, field);
-    if (!is_pair)
+    if (is_array)
         address = emit_offset(body, address, ir_constant(index), type_size(type_of_node(body, call)));
     *result = address_value(type_is_reference(field->type) ? emit_load(body, address, field->type) : address);
     return true;

@@ -2,7 +2,7 @@
 #include "frontend/lower/body.h"
 
 void leave_to(Body *body, Target target, IrRange where) {
-    run_cleanups(body, target.cleanups, where, true);
+    run_cleanups(body, target.cleanups, where, false);
     jump_to(body, target.block);
 }
 

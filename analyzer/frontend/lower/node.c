@@ -47,7 +47,8 @@ static CXType make_type(CXTranslationUnit unit, void *type) {
 static CXCursor make_declaration(CXTranslationUnit unit, const void *declaration) {
     if (!declaration)
         return clang_getNullCursor();
-    CXCursor cursor = {CXCursor_UnexposedDecl, 0, {declaration, NULL, unit}};
+    /* The second word says "first in its group", as in the cursors that libclang compares this one with. */
+    CXCursor cursor = {CXCursor_UnexposedDecl, 0, {declaration, (const void *)1, unit}};
     cursor.kind = clang_getCanonicalCursor(cursor).kind;
     return cursor;
 }
@@ -376,6 +377,14 @@ const Node *declaration_binding(CXCursor binding) {
     } BindingDecl;
     bool is_binding = clang_isDeclaration(binding.kind) && ((const Decl *)binding.data[0])->kind == DECLARATION_Binding;
     return is_binding ? ((const BindingDecl *)binding.data[0])->expression : NULL;
+}
+
+bool variable_is_result(CXCursor variable) {
+    typedef struct {
+        char declarator[96];
+        uint32_t : 10, is_nrvo_variable : 1;
+    } VarDecl;
+    return ((const VarDecl *)variable.data[0])->is_nrvo_variable;
 }
 
 bool field_has_initializer(CXCursor field) {

@@ -110,6 +110,8 @@ bool declaration_is_implicit(CXCursor declaration);
 bool declaration_is_explicit_object(CXCursor parameter);
 /* What a structured binding's name stands for. NULL while that is dependent, and for any other declaration. */
 const Node *declaration_binding(CXCursor binding);
+/* Whether every return in a local variable's scope returns it, so that compilers build it as the result. */
+bool variable_is_result(CXCursor variable);
 bool field_has_initializer(CXCursor field);
 bool type_is_dependent(CXType type);
 

@@ -67,10 +67,30 @@ static void find_bases(Unit *unit, Type *record) {
     }
 }
 
+/* Each library hides a tuple's elements in bases of its own design, so they are laid out here as a structure's. */
+static void make_tuple_fields(Unit *unit, Type *tuple) {
+    uint32_t count = (uint32_t)MAX(clang_Type_getNumTemplateArguments(tuple->clang), 0);
+    int64_t end = 0;
+    tuple->fields = ARENA_NEW(unit->scratch, Field, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Type *type = type_of(unit, clang_Type_getTemplateArgumentAsType(tuple->clang, i));
+        int64_t alignment = MAX(type_alignment(type), 1);
+        IrField field = {.name = arena_printf(unit->arena, "get<%u>", i),
+                         .offset = (end + alignment - 1) / alignment * alignment};
+        tuple->fields[i] = (Field){.ir = field, .declaration = clang_getNullCursor(), .type = type, .owner = tuple};
+        end = field.offset + type_size(type);
+    }
+    tuple->field_count = end <= type_size(tuple) ? count : 0;
+}
+
 void record_find_members(Unit *unit, Type *record) {
     if (record->has_members || !record->is_defined)
         return;
     record->has_members = true;
+    if (type_is_library(unit, record, "tuple")) {
+        make_tuple_fields(unit, record);
+        return;
+    }
     find_bases(unit, record);
     find_fields(unit, record);
     place_bit_fields(record);
@@ -260,7 +280,9 @@ static void list_fields(Unit *unit, Type *record) {
                                                      .name = name,
                                                      .type = type_key(unit, field->type),
                                                      .offset = field->ir.offset,
-                                                     .alignment = declared_alignment(unit, field->declaration),
+                                                     .alignment = clang_Cursor_isNull(field->declaration)
+                                                                      ? type_alignment(field->type)
+                                                                      : declared_alignment(unit, field->declaration),
                                                      .range = range_of_name(unit, field->declaration, name)};
     }
 }
@@ -278,7 +300,8 @@ static void complete_library_record(Unit *unit, Type *record) {
     /* Reading a library class's methods would load them all from the precompiled header. */
     if (record->traits.is_polymorphic && !record->traits.has_trivial_destructor)
         record->ir.flags |= IR_TYPE_VIRTUAL_DESTRUCTOR;
-    if (type_is_library(unit, record, "pair") || type_is_library(unit, record, "array")) {
+    if (type_is_library(unit, record, "pair") || type_is_library(unit, record, "array") ||
+        type_is_library(unit, record, "tuple")) {
         record_find_members(unit, record);
         list_fields(unit, record);
     }

@@ -61,17 +61,29 @@ static void lower_if(Body *body, const Node *statement) {
     pop_cleanups(body, outer, statement);
 }
 
+/* Whether a return statement only copies the local that stands at the result's address. */
+static bool is_built_already(Body *body, const Node *value) {
+    if (body->result_address.kind == IR_UNKNOWN)
+        return false;
+    value = skip_implicit(body, value);
+    if (node_class(value) == NODE_CXXConstructExpr && call_argument(body, value, 0))
+        value = skip_implicit(body, call_argument(body, value, 0));
+    return node_class(value) == NODE_DeclRefExpr && is_result_variable(body, referenced_by(body, value));
+}
+
 void lower_return(Body *body, const Node *value, IrRange range) {
     Cleanup *outer = body->cleanups;
     Type *type = body->function->result;
     IrOperand result = UNKNOWN;
+    if (value && is_built_already(body, value))
+        value = NULL;
     if (value && body->result_address.kind != IR_UNKNOWN)
         initialize(body, value, body->result_address, type);
     else if (value && type->ir.kind == IR_TYPE_VOID)
         evaluate(body, value);
     else if (value)
         result = type_is_reference(type) ? lower_address(body, value) : lower_value(body, value);
-    run_cleanups(body, NULL, range, false);
+    run_cleanups(body, NULL, range, true);
     body->cleanups = outer;
     ir_end_block(body->builder, (IrBlock){.exit = IR_RETURN, .range = range, .operand = result});
 }

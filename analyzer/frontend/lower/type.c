@@ -56,6 +56,12 @@ static void describe_other(Unit *unit, Type *type) {
     }
 }
 
+/* libclang would measure a reference by what it refers to. */
+static void measure_pointer(const Unit *unit, Type *type) {
+    type->ir.size = type->ir.alignment = unit->pointer_size;
+    type->is_measured = true;
+}
+
 static void describe(Unit *unit, Type *type) {
     switch (type->clang.kind) {
     case CXType_Invalid:
@@ -68,6 +74,7 @@ static void describe(Unit *unit, Type *type) {
     case CXType_NullPtr:
         type->ir.kind = IR_TYPE_POINTER;
         type->element = type_of(unit, clang_getPointeeType(type->clang));
+        measure_pointer(unit, type);
         if (type->clang.kind == CXType_LValueReference)
             type->ir.flags = IR_TYPE_REFERENCE;
         else if (type->clang.kind == CXType_RValueReference)
@@ -137,9 +144,21 @@ Type *type_pointer_to(Unit *unit, Type *pointee) {
         type = ARENA_NEW(unit->scratch, Type, 1);
         type->ir.kind = IR_TYPE_POINTER;
         type->element = pointee;
+        measure_pointer(unit, type);
         g_hash_table_insert(unit->types, pointee, type);
     }
     return type;
+}
+
+Type *type_before_definition(Unit *unit, Type *record) {
+    if (!record->undefined) {
+        Type undefined = {.ir = {.kind = IR_TYPE_RECORD, .flags = IR_TYPE_INCOMPLETE},
+                          .clang = record->clang,
+                          .is_measured = true,
+                          .declaration = clang_getCanonicalCursor(record->declaration)};
+        record->undefined = arena_copy(unit->scratch, &undefined, sizeof undefined);
+    }
+    return record->undefined;
 }
 
 Type *type_innermost(Type *type) {
@@ -207,8 +226,7 @@ static void name_pointer(Unit *unit, Type *type) {
         ir->key = key_of_text(ir->key, ir->name);
         return;
     }
-    ir->size = ir->alignment = unit->pointer_size;
-    type->is_measured = true;
+
     const char *pointee = type->element->ir.name;
     const char *sign = type_is_reference(type) ? "&" : "*";
     if (type->element->ir.kind == IR_TYPE_FUNCTION || type->element->ir.kind == IR_TYPE_ARRAY)

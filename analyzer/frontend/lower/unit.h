@@ -47,6 +47,7 @@ struct Type {
     GHashTable
         *captures; /* of a closure whose lambda was seen: a variable's declaration, or NULL for `this`, to Field */
     Function *default_constructor;
+    Type *undefined; /* the same record as the code before its definition sees it */
 };
 
 typedef struct {
@@ -152,6 +153,7 @@ bool key_is_known(const Unit *unit, IrKey key);
 Type *type_of(Unit *unit, CXType type);
 Type *type_of_record(Unit *unit, CXCursor declaration);
 Type *type_pointer_to(Unit *unit, Type *pointee);
+Type *type_before_definition(Unit *unit, Type *record);
 /* Of an array, the type of its innermost elements; else the type itself. */
 Type *type_innermost(Type *type);
 /* 0 if unknown. */

@@ -10,9 +10,7 @@ IrOperand new_variable_slot(Body *body, CXCursor declaration, Type *type) {
     const char *name = take_string(body->arena, clang_getCursorSpelling(declaration));
     IrSlot slot = {*name && *name != '[' ? name : NULL, type_key(unit, type), declared_alignment(unit, declaration),
                    range_of_name(unit, declaration, name)};
-    IrOperand address = ir_new_slot(body->builder, slot, !type_is_aggregate(type));
-    bind_local(body, declaration, address);
-    return address;
+    return ir_new_slot(body->builder, slot, !type_is_aggregate(type));
 }
 
 /* ---- Declarations ---- */
@@ -43,10 +41,19 @@ static void declare_reference(Body *body, CXCursor variable, const Node *initial
     push_extended_temporaries(body);
 }
 
+bool is_result_variable(Body *body, CXCursor declaration) {
+    return declaration.kind == CXCursor_VarDecl && body->result_address.kind != IR_UNKNOWN &&
+           variable_is_result(declaration) &&
+           type_of(body->unit, declaration_type(declaration)) == body->function->result &&
+           clang_getCursorSemanticParent(declaration).data[0] == body->function->declaration.data[0];
+}
+
 static void declare_object(Body *body, CXCursor variable, Type *type, const Node *initializer) {
-    IrOperand address = new_variable_slot(body, variable, type);
+    bool is_result = is_result_variable(body, variable);
+    IrOperand address = is_result ? body->result_address : new_variable_slot(body, variable, type);
     Cleanup cleanup = {.address = address, .range = range_of_name(body->unit, variable, NULL)};
-    if (body->scope_depth > 1) {
+    bind_local(body, variable, address);
+    if (body->scope_depth > 1 && !is_result) {
         cleanup.kind = CLEANUP_SCOPE_END;
         push_cleanup(body, cleanup);
     }
@@ -60,11 +67,13 @@ static void declare_object(Body *body, CXCursor variable, Type *type, const Node
     if (type_needs_destructor(type)) {
         cleanup.kind = CLEANUP_DESTROY;
         cleanup.type = type;
+        cleanup.is_result = is_result;
         push_cleanup(body, cleanup);
     }
     cleanup.function = cleanup_function(body->unit, variable);
     if (cleanup.function) {
         cleanup.kind = CLEANUP_CALL;
+        cleanup.is_result = false;
         push_cleanup(body, cleanup);
     }
 }
