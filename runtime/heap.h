@@ -101,7 +101,7 @@ static inline void remember_release(const void *start, const void *caller) {
 }
 
 /* The common allocation. NULL sends the caller to am_allocate. */
-static inline void *allocate_quickly(size_t size, Family family, const void *caller) {
+__attribute__((always_inline)) static inline void *allocate_quickly(size_t size, Family family, const void *caller) {
     if (!LIKELY(am_runtime.is_plain && size - 1 < SMALL_LIMIT - 1))
         return NULL;
     Header *header = libc_malloc(sizeof *header + size);
@@ -116,7 +116,8 @@ static inline void *allocate_quickly(size_t size, Family family, const void *cal
 }
 
 /* The common, correct release. False sends the caller to am_release. */
-static inline bool release_quickly(void *pointer, Family family, size_t size, const void *caller) {
+__attribute__((always_inline)) static inline bool release_quickly(void *pointer, Family family, size_t size,
+                                                                  const void *caller) {
     Mark *mark = find_mark(pointer);
     if (!LIKELY(mark && (uintptr_t)pointer % BLOCK_ALIGNMENT == 0 &&
                 load_mark(mark) == make_mark(pointer, family, MARK_LIVE)))

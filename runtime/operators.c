@@ -29,15 +29,16 @@ enum { NEW = 1, NEW_ARRAY = 2, DELETE = 4, DELETE_ARRAY = 8, ALIGNED = 4, OTHER_
 static void *allocate(const Call *call);
 static void release(void *pointer, const Call *call);
 
-static inline void *new_form(Family family, size_t size, size_t alignment, bool is_nothrow, const void *caller) {
+__attribute__((always_inline)) static inline void *new_form(Family family, size_t size, size_t alignment,
+                                                            bool is_nothrow, const void *caller) {
     void *block = alignment ? NULL : allocate_quickly(size, family, caller);
     if (LIKELY(block))
         return block;
     return allocate(&(Call){family == FAMILY_NEW ? "new" : "new[]", family, size, alignment, is_nothrow, caller});
 }
 
-static inline void delete_form(Family family, void *pointer, size_t size, size_t alignment, bool is_nothrow,
-                               const void *caller) {
+__attribute__((always_inline)) static inline void delete_form(Family family, void *pointer, size_t size,
+                                                              size_t alignment, bool is_nothrow, const void *caller) {
     if (LIKELY(!alignment && am_runtime.is_plain && release_quickly(pointer, family, size, caller)))
         return;
     release(pointer,

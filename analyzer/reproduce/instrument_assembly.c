@@ -77,8 +77,10 @@ static Role choose_role(const Rewriter *rewriter, const char *symbol) {
     if (is_operator_new(name) || is_operator_delete(name))
         return operator_role(rewriter, symbol, name);
     Role role = {NO_HOOK, NO_HOOK, 0, arena_strdup(rewriter->arena, name), false};
-    if (names(plan->allocators, name))
+    if (names(plan->allocators, name)) {
+        role.entry = ALLOCMATCH_FUNCTION_ENTERED;
         role.exit = ALLOCMATCH_FUNCTION_RETURNS;
+    }
     if (names(plan->wrong_releasers, name) || names(plan->double_releasers, name))
         role.entry = ALLOCMATCH_FUNCTION_RELEASES;
     if (!names(plan->wrong_releasers, name) && names(plan->double_releasers, name)) {

@@ -62,7 +62,7 @@ void allocmatch_new_ends(int site, const void *caller) {
     if (attempt->has_yielded || !am_lock())
         return;
     for (Note *note = NULL; (note = am_next_note(0, UINTPTR_MAX, note));) {
-        if (note->kind != NOTE_OPERATOR || note->time < attempt->begun || note->is_in_use)
+        if (note->kind != NOTE_OPERATOR || note->time < attempt->begun || note->is_in_use || note->has_ended)
             continue;
         Fault fault = {.origin = note->origin, .release = am_site("exception", caller)};
         am_describe(&fault, "operator-pair", "a constructor throws, and no operator delete gets the block from '%s'",

@@ -14,6 +14,12 @@ void am_report_at(uintptr_t address, Fault *fault) {
     am_report(fault);
 }
 
+static void report_families(uintptr_t address, Site origin, Site release) {
+    Fault fault = {.origin = origin, .release = release};
+    am_describe(&fault, "family-mismatch", "what '%s' returned is released by '%s'", origin.name, release.name);
+    am_report_at(address, &fault);
+}
+
 /* ---- The program's own operators ---- */
 
 static bool is_member(const char *operator_name) {
@@ -63,32 +69,57 @@ static void on_operator_deletes(const Firing *firing) {
     uintptr_t address = firing->arguments[0];
     const char *name = am_function_name(firing->hook->name);
     Note *provided = am_find_note(address, NOTE_OPERATOR, NULL), *made = am_find_note(address, NOTE_EXPRESSION, NULL);
-    if (provided && is_member(provided->name) && !is_member(name))
+    Block block;
+    if (provided && !provided->has_ended && is_member(provided->name) && !is_member(name))
         report_operators(address, provided->origin, provided->name, am_site(name, firing->caller));
     else if (made && made->flags & ALLOCMATCH_GLOBAL && is_member(name))
         report_operators(address, made->origin, "::operator new", am_site(name, firing->caller));
-    am_drop_note(provided);
+    else if (!provided && am_block_at((const void *)address, &block) && block.family == FAMILY_MALLOC)
+        report_families(address, block.origin, am_site(name, firing->caller));
+    if (provided)
+        provided->has_ended = true;
     am_drop_note(made);
 }
 
 /* ---- Allocation functions of libraries and of the program ---- */
 
-static void report_families(uintptr_t address, Site origin, Site release) {
-    Fault fault = {.origin = origin, .release = release};
-    am_describe(&fault, "family-mismatch", "what '%s' returned is released by '%s'", origin.name, release.name);
-    am_report_at(address, &fault);
+/* A function may return its block through an argument, which shows as a change in what that points to. */
+static PER_THREAD struct {
+    uintptr_t hidden_argument, hidden_value;
+} pointees[REGISTER_ARGUMENTS];
+
+static uintptr_t read_word(uintptr_t address) {
+    uintptr_t word = 0;
+    return am_read_safely(&word, (const void *)address, sizeof word) == sizeof word ? word : 0;
+}
+
+static void on_function_entered(const Firing *firing) {
+    for (size_t i = 0; i < REGISTER_ARGUMENTS; i++) {
+        pointees[i].hidden_argument = hide(firing->arguments[i]);
+        pointees[i].hidden_value = hide(read_word(firing->arguments[i]));
+    }
+}
+
+static void note_result(uintptr_t address, const Firing *firing) {
+    if (address)
+        am_make_note(address, NOTE_FUNCTION, firing->hook->name)->origin = am_site(firing->hook->name, firing->caller);
 }
 
 static void on_function_returns(const Firing *firing) {
-    if (firing->result)
-        am_make_note(firing->result, NOTE_FUNCTION, firing->hook->name)->origin =
-            am_site(firing->hook->name, firing->caller);
+    note_result(firing->result, firing);
+    for (size_t i = 0; i < REGISTER_ARGUMENTS; i++) {
+        uintptr_t value = read_word(hide(pointees[i].hidden_argument));
+        Block block;
+        if (value != hide(pointees[i].hidden_value) && am_block_around((const void *)value, &block))
+            note_result(value, firing);
+        pointees[i].hidden_argument = hide(0);
+    }
 }
 
 /* Only a function that a finding names as the wrong one, or as called twice, has this hook. Which argument is the block
  * is not known, so the first that is one counts. */
 static void on_function_releases(const Firing *firing) {
-    for (size_t i = 0; i < sizeof firing->arguments / sizeof *firing->arguments; i++) {
+    for (size_t i = 0; i < LEADING_ARGUMENTS; i++) {
         uintptr_t address = firing->arguments[i];
         Note *returned = am_find_note(address, NOTE_FUNCTION, NULL);
         Block block;
@@ -112,7 +143,7 @@ static void on_function_releases(const Firing *firing) {
 
 static void on_handing_over(const Firing *firing) {
     Site site = am_site("hand-over", firing->here);
-    for (size_t i = 0; i < sizeof firing->arguments / sizeof *firing->arguments; i++)
+    for (size_t i = 0; i < LEADING_ARGUMENTS; i++)
         am_make_note(firing->arguments[i], NOTE_HANDED, NULL)->origin = site;
 }
 
@@ -121,6 +152,8 @@ static void on_handing_over(const Firing *firing) {
 static void check_provider(uintptr_t address, const Call *call) {
     const Note *provided = am_find_note(address, NOTE_OPERATOR, NULL);
     const Note *returned = am_find_note(address, NOTE_FUNCTION, NULL);
+    if (provided && provided->has_ended)
+        provided = NULL;
     if (provided && call->family != FAMILY_MALLOC)
         report_operators(address, provided->origin, provided->name, am_site(call->name, call->caller));
     else if (provided)
@@ -165,7 +198,7 @@ static void fire(const Firing *firing) {
         [ALLOCMATCH_DESTROYING] = am_on_destroying,          [ALLOCMATCH_OPERATOR_ENTERED] = on_operator_entered,
         [ALLOCMATCH_OPERATOR_RETURNS] = on_operator_returns, [ALLOCMATCH_OPERATOR_DELETES] = on_operator_deletes,
         [ALLOCMATCH_FUNCTION_RETURNS] = on_function_returns, [ALLOCMATCH_FUNCTION_RELEASES] = on_function_releases,
-        [ALLOCMATCH_HANDING_OVER] = on_handing_over,
+        [ALLOCMATCH_FUNCTION_ENTERED] = on_function_entered, [ALLOCMATCH_HANDING_OVER] = on_handing_over,
     };
     int saved_errno = errno;
     if (firing->hook->kind == ALLOCMATCH_REACHED) {
@@ -190,7 +223,7 @@ __attribute__((used)) static void on_hook(const Registers *registers) {
     memcpy(&displacement, registers->here + NOP_OPCODE_SIZE, sizeof displacement);
     const Hook *hook = (const Hook *)(registers->here + NOP_SIZE + displacement);
     fire(&(Firing){hook,
-                   {registers->rdi, registers->rsi, registers->rdx},
+                   {registers->rdi, registers->rsi, registers->rdx, registers->rcx, registers->r8, registers->r9},
                    registers->rax,
                    (uintptr_t)&registers->top_of_stack,
                    registers->here,

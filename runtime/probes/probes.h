@@ -36,10 +36,13 @@ typedef struct {
     const char *name;
 } Hook;
 
+/* Registers beyond a function's arguments hold whatever they held; a block is passed in one of the first few. */
+enum { REGISTER_ARGUMENTS = 6, LEADING_ARGUMENTS = 3 };
+
 /* A hook as it fires. */
 typedef struct {
     const Hook *hook;
-    uintptr_t arguments[3], result, stack_pointer;
+    uintptr_t arguments[REGISTER_ARGUMENTS], result, stack_pointer;
     const void *here;
     const void *caller; /* the call of the function that the hook is in or beside */
 } Firing;

@@ -11,7 +11,8 @@ enum allocmatch_hook_kind {
     ALLOCMATCH_OPERATOR_ENTERED, /* of a flagged operator new */
     ALLOCMATCH_OPERATOR_RETURNS, /* of any operator new of the program; name: the symbol */
     ALLOCMATCH_OPERATOR_DELETES, /* of any operator delete of the program; name: the symbol */
-    ALLOCMATCH_FUNCTION_RETURNS, /* of a flagged allocation function; name: as users write it */
+    ALLOCMATCH_FUNCTION_ENTERED, /* of a flagged allocation function; name: as users write it */
+    ALLOCMATCH_FUNCTION_RETURNS,
     ALLOCMATCH_FUNCTION_RELEASES,
     ALLOCMATCH_HANDING_OVER /* before a call on a line where a smart pointer takes a block */
 };
