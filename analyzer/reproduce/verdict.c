@@ -20,9 +20,9 @@ bool verdict_is_open(const Report *report, unsigned index) {
     return report_entry(report, index)->reproduction.status != REPRODUCTION_CONFIRMED;
 }
 
-bool verdict_any_open(const Report *report, const Rule *rule) {
+bool verdict_any_open(const Report *report) {
     for (unsigned i = 0; i < report->entries->len; i++)
-        if (verdict_is_open(report, i) && (!rule || report_entry(report, i)->finding.rule == rule))
+        if (verdict_is_open(report, i))
             return true;
     return false;
 }

@@ -19,6 +19,6 @@ typedef struct {
 void verdict_from_trial(Report *report, Workshop *workshop, const Trial *trial);
 void verdict_record(Report *report, unsigned index, ReproductionStatus status, const char *detail);
 
+/* Open means not yet confirmed. */
 bool verdict_is_open(const Report *report, unsigned index);
-/* Whether an entry is not yet confirmed; of that rule, unless it is NULL. */
-bool verdict_any_open(const Report *report, const Rule *rule);
+bool verdict_any_open(const Report *report);

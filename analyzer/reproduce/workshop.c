@@ -8,8 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SHARED_RUNTIME "liballocmatch-runtime.so"
-
 static const char *find_runtime_directory(Arena *arena, GError **error) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", error);
     if (!program)

@@ -4,6 +4,8 @@
 #include "reproduce/elf/reader.h"
 #include "support/arena.h"
 
+#define SHARED_RUNTIME "liballocmatch-runtime.so"
+
 typedef struct {
     Arena *arena;
     const char *runtime_directory;

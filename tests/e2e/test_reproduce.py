@@ -163,6 +163,20 @@ class Reproduce(ProjectTest):
             """
         self.assert_outcome(self.outcome(text), "confirmed", "no memory")
 
+    def test_a_leak_after_a_failed_allocation(self) -> None:
+        text = """
+            #include <stdlib.h>
+            int main(void) {
+                char *first = malloc(8);
+                char *second = malloc(8);
+                if (!second)
+                    return 1;
+                free(second);
+                free(first);
+            }
+            """
+        self.assert_outcome(self.outcome(text, name="main.c"), "confirmed", "when allocation 2 fails")
+
     def test_the_users_command_runs_and_is_repeated_with_probes(self) -> None:
         text = """
             #include <cstdlib>
