@@ -16,6 +16,10 @@ static bool is_broken_by(const Encounter *encounter) {
     if (encounter->pointee->storage->kind != STORAGE_HEAP || release_has(release, RELEASE_FORM_UNKNOWN) ||
         object_has(object, OBJECT_FORM_UNKNOWN))
         return false;
+    /* No form of release suits one element of an array. */
+    if (family == &family_new_array && encounter_offset(encounter) > encounter->pointee->storage->header_size &&
+        !(object && object->allocator))
+        return false;
     if (release_has(release, RELEASE_EXPRESSION) && object && !object_has(object, OBJECT_PLACED))
         return is_array(encounter) != release_has(release, RELEASE_ARRAY);
     return (family == &family_new && release->family == &family_new_array) ||
@@ -54,8 +58,11 @@ static void describe(const Fault *fault, Wording *wording) {
         wording->repair = (Repair){.kind = was_array ? REPAIR_OWNER_ARRAY : REPAIR_NONE, .text = type};
     } else {
         wording->remedy = SAY("Release it with %s.", right ? right : was_array ? "delete[]" : "delete");
-        wording->repair = (Repair){.kind = is_expression && object ? REPAIR_RELEASE : REPAIR_NONE,
-                                   .text = was_array ? "delete[]" : "delete"};
+        bool names_its_type = is_expression && object &&
+                              (type_same(object->type, release->type) ||
+                               (!was_array && type_has(release->type, IR_TYPE_VIRTUAL_DESTRUCTOR)));
+        wording->repair =
+            (Repair){.kind = names_its_type ? REPAIR_RELEASE : REPAIR_NONE, .text = was_array ? "delete[]" : "delete"};
     }
 }
 

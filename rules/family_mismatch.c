@@ -35,7 +35,7 @@ static void describe(const Fault *fault, Wording *wording) {
     const Storage *storage = fault->pointee->storage;
     const Object *object = fault->pointee->object;
     const char *allocator = wording_allocator(fault->pointee), *right = wording_right_release(fault->pointee);
-    wording->message = SAY("memory from %s is %s with %s", allocator,
+    wording->message = SAY("%s from %s is %s with %s", wording_noun(storage), allocator,
                            release_has(release, RELEASE_REALLOCATES) ? "reallocated" : "released",
                            wording_releaser(wording->arena, release));
     bool is_standard = (storage->family == &family_new || storage->family == &family_new_array ||

@@ -3,8 +3,8 @@
 
 static void describe(const Fault *fault, Wording *wording) {
     const char *right = wording_right_release(fault->pointee);
-    const char *block = SAY("memory from %s", wording_allocator(fault->pointee));
-    wording->consequence = "The last pointer to the block is lost, so the program grows each time that this runs.";
+    const char *block = SAY("%s from %s", wording_noun(fault->pointee->storage), wording_allocator(fault->pointee));
+    wording->consequence = "The last pointer to the block is lost, so nothing can release it any more.";
     wording->remedy = right ? SAY("Release it with %s on every path, or give it to an owner.", right)
                             : "Release it on every path, or give it to an owner.";
     wording->end_step =

@@ -6,8 +6,8 @@ typedef enum { FITS, THROUGH_VOID, INCOMPLETE, THROUGH_BASE, ARRAY_THROUGH_BASE,
 static Mismatch find_mismatch(const Encounter *encounter) {
     const Release *release = encounter->release;
     const Object *object = encounter_object(encounter);
-    if (!object || !release_has(release, RELEASE_EXPRESSION) || type_is_vague(object->type) ||
-        type_is_vague(release->type))
+    if (!object || !release_has(release, RELEASE_EXPRESSION) || release_has(release, RELEASE_DESTROYING) ||
+        type_is_vague(object->type) || type_is_vague(release->type))
         return FITS;
     Type *made = type_innermost(object->type), *named = type_innermost(release->type);
     if (type_is(named, IR_TYPE_VOID))

@@ -1,5 +1,9 @@
 #include "rules/wording.h"
 
+const char *wording_noun(const Storage *storage) {
+    return storage->family && storage->family->is_handle ? "the handle" : "memory";
+}
+
 const char *wording_allocator(const Pointee *pointee) {
     const Object *object = pointee->object;
     if (object && object->allocator && !(object->flags & OBJECT_PLACED))
@@ -29,7 +33,8 @@ const char *wording_storage(Arena *arena, const Storage *storage) {
     case STORAGE_MEMBER:
         return arena_printf(arena, "the member %s", storage->name);
     case STORAGE_HEAP:
-        return arena_printf(arena, "memory from %s", storage->founder ? storage->founder->ir->name : storage->name);
+        return arena_printf(arena, "%s from %s", wording_noun(storage),
+                            storage->founder ? storage->founder->ir->name : storage->name);
     default:
         return storage->name;
     }
@@ -108,7 +113,7 @@ bool encounter_crosses_families(const Encounter *encounter) {
     if (object && object->allocator && is_new(to) && encounter->program->replaces_delete[to == &family_new_array])
         return false;
     if (from == &family_untraced)
-        return object_has(storage->object, OBJECT_IN_ARENA) && !release_has(encounter->release, RELEASE_IN_OPERATOR);
+        return object_has(storage->object, OBJECT_IN_ARENA) && release_has(encounter->release, RELEASE_EXPRESSION);
     bool is_wrapped = storage->founder && encounter_offset(encounter) == storage->header_size;
     bool is_unwrapped = encounter->release->unwrapper && encounter_offset(encounter) < 0;
     return is_wrapped || is_unwrapped || !(families_mix(from, to) || (is_new(from) && is_new(to)));

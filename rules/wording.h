@@ -19,6 +19,8 @@ struct Wording {
 
 #define SAY(...) arena_printf(wording->arena, __VA_ARGS__)
 
+/* "memory" or "the handle". */
+const char *wording_noun(const Storage *storage);
 /* "new[]", "strdup", or the function that founded the block's family. */
 const char *wording_allocator(const Pointee *pointee);
 /* "delete", "free", "std::unique_ptr<char>, which uses delete". */

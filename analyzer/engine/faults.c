@@ -2,8 +2,12 @@
 
 Faults *faults_new(const Program *program) {
     Faults *faults = g_new(Faults, 1);
-    *faults = (Faults){program, g_array_new(FALSE, FALSE, sizeof(Fault)), g_hash_table_new(NULL, NULL),
-                       g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+    *faults = (Faults){program,
+                       g_array_new(FALSE, FALSE, sizeof(Fault)),
+                       g_hash_table_new(NULL, NULL),
+                       g_ptr_array_new(),
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL)};
     return faults;
 }
 
@@ -11,6 +15,7 @@ void faults_free(Faults *faults) {
     g_array_unref(faults->suspects);
     g_hash_table_unref(faults->fitting);
     g_ptr_array_unref(faults->destroyed_types);
+    g_hash_table_unref(faults->handed_over);
     g_hash_table_unref(faults->destroyed);
     g_free(faults);
 }
@@ -36,6 +41,8 @@ static void note_fitting_site(Faults *faults, const Site *site) {
 }
 
 void faults_note_fit(Faults *faults, const Pointee *pointee, const Release *release) {
+    if ((release->flags & RELEASE_BY_OWNER) && release->type && type_has(release->type, IR_TYPE_CHARACTER))
+        g_hash_table_insert(faults->handed_over, (gpointer)pointee->storage, (gpointer)release);
     note_fitting_site(faults, release->site);
     note_fitting_site(faults, pointee_site(pointee));
     note_fitting_site(faults, pointee->storage->site);

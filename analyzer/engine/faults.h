@@ -58,6 +58,7 @@ typedef struct {
     GArray *suspects;           /* Fault */
     GHashTable *fitting;        /* the Spots of releases and allocations that have a fitting partner */
     GPtrArray *destroyed_types; /* explicitly or by delete */
+    GHashTable *handed_over;    /* Storage -> the Release that an owner has promised it */
     GHashTable *destroyed;      /* the same, as a set */
 } Faults;
 

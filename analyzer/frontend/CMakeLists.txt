@@ -3,8 +3,3 @@ target_link_libraries(allocmatch-frontend PRIVATE allocmatch_core ${CMAKE_DL_LIB
 # Loading libclang takes longer than a whole cached run, so only the programs that call it may depend on it.
 target_link_options(allocmatch_core INTERFACE LINKER:--as-needed)
 target_compile_definitions(allocmatch_core PRIVATE ALLOCMATCH_LIBCLANG="${libclang_file}")
-# It cannot link until the lowering exists.
-file(GLOB lower_sources CONFIGURE_DEPENDS lower/*.c)
-if(NOT lower_sources)
-  set_target_properties(allocmatch-frontend PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -54,9 +54,14 @@ CellId cells_field(Cells *cells, IrKey record, IrKey field) {
     Type *owner = program_type(cells->program, record);
     const IrField *ir = type_field(owner, field);
     Type *type = program_type(cells->program, ir ? ir->type : 0);
-    return add_named(
-        cells, field,
-        (Cell){.kind = CELL_FIELD, .name = ir ? ir->name : NULL, .field = ir, .owner = owner, .type = type});
+    return add_named(cells, field,
+                     (Cell){.kind = CELL_FIELD,
+                            .name = ir && ir->name && ir->name[0] ? arena_printf(cells->program->arena, "%s::%s",
+                                                                                 type_plain_name(owner), ir->name)
+                                                                  : NULL,
+                            .field = ir,
+                            .owner = owner,
+                            .type = type});
 }
 
 CellId cells_global(Cells *cells, const Global *global) {

@@ -20,14 +20,16 @@ typedef struct {
 enum { MOST_TAGS = 4 };
 
 enum {
-    FLOW_GUARDED = 1 << 0,   /* happens only under a condition */
-    FLOW_SHIFTED = 1 << 1,   /* the pointer moves on the way */
-    FLOW_WEAK = 1 << 2,      /* merging may have made it up */
-    FLOW_INVARIANT = 1 << 3, /* into a method's own object, a new object or a global, not just some instance */
-    FLOW_FLAGGED = 1 << 4,   /* guarded by what is in memory, which may record how the pointer was obtained */
-    FLOW_UNTYPED = 1 << 5,   /* through a void * or a union, which may hold different things at different times */
-    FLOW_CHOSEN = 1 << 7,    /* through one of the targets of a function pointer or a virtual call */
-    FLOW_SHARED = 1 << 6,    /* through a field or global */
+    FLOW_GUARDED = 1 << 0,    /* happens only under a condition */
+    FLOW_SHIFTED = 1 << 1,    /* the pointer moves on the way */
+    FLOW_WEAK = 1 << 2,       /* merging may have made it up */
+    FLOW_INVARIANT = 1 << 3,  /* into a method's own object, a new object or a global, not just some instance */
+    FLOW_FLAGGED = 1 << 4,    /* guarded by what is in memory, which may record how the pointer was obtained */
+    FLOW_UNTYPED = 1 << 5,    /* through a void * or a union, which may hold different things at different times */
+    FLOW_OWN = 1 << 8,        /* in the object that a method is called on */
+    FLOW_INTO_INPUT = 1 << 9, /* in an object that the caller passes */
+    FLOW_CHOSEN = 1 << 7,     /* through one of the targets of a function pointer or a virtual call */
+    FLOW_SHARED = 1 << 6,     /* through a field or global */
 };
 
 INTERNED_KEYS_BEGIN
@@ -54,6 +56,8 @@ typedef struct {
     uint32_t flags;
     /* not part of the key */
     const Tags *tags;
+    const Pointee *placed; /* the same, once an object has been placed there */
+    uint64_t is_lasting;   /* still there when the writer returns */
 } Seed;
 
 typedef struct {

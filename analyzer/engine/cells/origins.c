@@ -109,8 +109,10 @@ static bool is_news(const Node *node, const Origin *origin) {
         node->count >= MANY_ORIGINS || (is_borrowed(origin->pointee) && node->borrowed_count >= MOST_BORROWED);
     for (const Origin *held = node->first; held; held = held->next) {
         /* One with fewer doubts about it is worth having too. */
-        bool is_as_good = !(held->flags & ~origin->flags & ~(uint32_t)FLOW_INVARIANT) &&
-                          !(origin->flags & ~held->flags & FLOW_INVARIANT);
+        const uint32_t merits = FLOW_INVARIANT | FLOW_INTO_INPUT;
+        bool is_as_good = !(held->flags & ~origin->flags & ~merits) && !(origin->flags & ~held->flags & merits) &&
+                          (!(origin->flags & FLOW_OWN) || origin->from ||
+                           held->seed->writer->ir->owner == origin->seed->writer->ir->owner);
         if (is_as_good && held->tags == origin->tags &&
             (held->pointee == origin->pointee || (is_crowded && same_kind(held->pointee, origin->pointee))))
             return false;
@@ -141,8 +143,9 @@ static void arrive(Origins *origins, Origin origin) {
 
 static void cross(Origins *origins, const Origin *origin, const Edge *edge) {
     Agreement agreement = tags_compare(origins->cells, origin->tags, edge->requires);
-    Origin moved = {origin->pointee, origin->tags, origin->seed, origin,
-                    edge->travels,   NULL,         edge->to,     origin->flags | (uint32_t)edge->flags};
+    Origin moved = {
+        origin->pointee, origin->tags, origin->seed, origin,
+        edge->travels,   NULL,         edge->to,     (origin->flags & ~(uint32_t)FLOW_OWN) | (uint32_t)edge->flags};
     if (agreement == TAGS_DISAGREE)
         return;
     if (agreement == TAGS_AGREE)
@@ -264,12 +267,14 @@ Origins *origins_solve(Cells *cells, const Facts *facts) {
     }
     for (guint i = 0; i < cells->seeds->len; i++) {
         const Seed *seed = cells->seeds->pdata[i];
-        arrive(origins, (Origin){.pointee = seed->pointee,
-                                 .tags = seed->tags,
-                                 .seed = seed,
-                                 .travels = seed->travels,
-                                 .cell = seed->cell,
-                                 .flags = seed->flags});
+        arrive(origins,
+               (Origin){.pointee = seed->placed ? seed->placed : seed->pointee,
+                        .tags = seed->tags,
+                        .seed = seed,
+                        .travels = seed->travels,
+                        .cell = seed->cell,
+                        .flags = seed->flags &
+                                 (seed->is_lasting ? UINT32_MAX : ~(uint32_t)(FLOW_INVARIANT | FLOW_INTO_INPUT))});
     }
     spread(origins);
     return origins;

@@ -99,10 +99,12 @@ static bool is_managed_by_owner(const Judge *judge, const Placement *placement) 
 
 static void judge_storage(const Judge *judge, const Placement *placement, const Storage *storage) {
     const Sink *sink = g_hash_table_lookup(judge->released, storage);
-    if (!sink)
+    const Sink promised = {.release = g_hash_table_lookup(judge->faults->handed_over, storage)};
+    if (sink ? sink->function->summary && (sink->function->summary->flags & SUMMARY_CALLS_MISSING_CODE)
+             : !promised.release)
         return;
     if (!is_destroyed(judge, placement, storage, NULL)) {
-        report_released(judge, placement, storage, sink);
+        report_released(judge, placement, storage, sink ? sink : &promised);
         return;
     }
     for (const GSList *item = placement->source ? origins_sinks_of(judge->origins, placement->source) : NULL; item;

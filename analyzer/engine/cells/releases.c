@@ -34,9 +34,17 @@ static bool is_foreign(const Origin *origin, const Release *release) {
            !(storage_object && storage_object->type == release->type);
 }
 
+/* Two classes that use a member of their common base never do so in one object. */
+static bool are_of_different_classes(const Judge *judge, const Origin *origin, const Sink *sink) {
+    const Program *program = judge->cells->program;
+    return (origin->flags & sink->flags & FLOW_OWN) && origin->seed->cell == sink->cell &&
+           !type_related(program_type(program, origin->seed->writer->ir->owner),
+                         program_type(program, sink->function->ir->owner));
+}
+
 static Meeting meet(const Judge *judge, const Origin *origin, const Sink *sink) {
     Agreement agreement = tags_compare(judge->cells, origin->tags, sink->requires);
-    if (!origin->pointee->storage || agreement == TAGS_DISAGREE)
+    if (!origin->pointee->storage || agreement == TAGS_DISAGREE || are_of_different_classes(judge, origin, sink))
         return (Meeting){MEETS_NEVER, NULL, NULL, false};
     if ((origin->flags & FLOW_SHIFTED) || origin->pointee->offset_kind == OFFSET_UNKNOWN)
         return (Meeting){MEETS_FITTING, NULL, origin->pointee, false};
@@ -62,6 +70,18 @@ typedef struct {
     bool fits_sibling; /* one that the same flag or tag chooses instead */
 } Alternatives;
 
+static bool has_sibling(const Judge *judge, const Sink *sink, const Sink *fitting) {
+    /* The guard may stand in a caller of the function that releases. */
+    for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item && (fitting->flags & FLOW_FLAGGED);
+         item = item->next) {
+        const Sink *same = item->data;
+        if (same->release->site == sink->release->site && (same->flags & FLOW_FLAGGED) &&
+            (share_a_tag(same->requires, fitting->requires) || same->function == fitting->function))
+            return true;
+    }
+    return false;
+}
+
 static Alternatives find_alternatives(const Judge *judge, const Origin *origin, const Sink *sink) {
     Alternatives found = {false, false};
     for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item; item = item->next) {
@@ -70,9 +90,7 @@ static Alternatives find_alternatives(const Judge *judge, const Origin *origin, 
         if (other->release->site == sink->release->site || meet(judge, origin, other).kind != MEETS_FITTING)
             continue;
         found.fits = true;
-        bool are_both_flagged = (sink->flags & other->flags & FLOW_FLAGGED) != 0;
-        found.fits_sibling |=
-            are_both_flagged && (share_a_tag(sink->requires, other->requires) || other->function == sink->function);
+        found.fits_sibling = found.fits_sibling || has_sibling(judge, sink, other);
     }
     return found;
 }
@@ -81,24 +99,41 @@ static bool is_released_elsewhere(const Judge *judge, const Origin *origin) {
     return faults_site_fits(judge->faults, pointee_site(origin->pointee));
 }
 
+/* A field that one file alone fills and releases is that file's own, as a class's member is. */
+static bool is_kept_by_one_file(const Judge *judge, const Sink *sink) {
+    const Function *releaser = sink->function;
+    for (const Origin *origin = origins_in(judge->origins, sink->cell); origin; origin = origin->next) {
+        const Function *writer = origin->seed->writer;
+        if (writer->unit != releaser->unit || writer->ir->range.file != releaser->ir->range.file ||
+            !(origin->flags & (FLOW_INVARIANT | FLOW_INTO_INPUT)))
+            return false;
+    }
+    return true;
+}
+
 /* Stack, static and literal memory, and pointers into a block, are lent to fields all the time. */
-static bool is_borrowed_pointer_released(const Origin *origin, const Sink *sink, Meeting meeting, bool sink_fits) {
+static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting,
+                                         bool sink_fits) {
     if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_UNTYPED | FLOW_CHOSEN)))
         return false;
     if (meeting.is_tagged && origin->from == NULL)
         return true;
     if (sink->flags & FLOW_GUARDED)
         return false;
-    if (origin->flags & FLOW_SHARED)
-        return (origin->flags & (FLOW_INVARIANT | FLOW_GUARDED)) == FLOW_INVARIANT && (!origin->from || !sink_fits);
-    return !sink_fits || !(origin->flags & FLOW_GUARDED);
+    if (!(origin->flags & FLOW_SHARED))
+        return !sink_fits || (!(origin->flags & FLOW_GUARDED) && meeting.rule != &rule_offset_free);
+    bool is_direct = origin->seed->cell == sink->cell;
+    bool is_invariant = (origin->flags & FLOW_INVARIANT) ||
+                        ((origin->flags & FLOW_INTO_INPUT) && is_direct && is_kept_by_one_file(judge, sink));
+    if (meeting.rule == &rule_offset_free && sink_fits && !(origin->seed->writer->ir->flags & IR_FUNCTION_CONSTRUCTOR))
+        return false;
+    return is_invariant && !(origin->flags & FLOW_GUARDED) && (is_direct || (origin->from && !sink_fits));
 }
 
 static bool is_finding(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting, bool sink_fits) {
     const Pointee *pointee = meeting.pointee;
     if (pointee->storage->kind != STORAGE_HEAP || meeting.rule == &rule_offset_free)
-        return is_borrowed_pointer_released(origin, sink, meeting, sink_fits) &&
-               !(meeting.rule == &rule_offset_free && sink_fits);
+        return is_borrowed_pointer_released(judge, origin, sink, meeting, sink_fits);
     bool is_guarded = (sink->flags & FLOW_GUARDED) && !meeting.is_tagged;
     bool is_elsewhere = is_released_elsewhere(judge, origin);
     bool is_type_known = sink->release->type && pointee->object && meeting.kind != MEETS_FOREIGN &&
@@ -113,7 +148,7 @@ static bool is_finding(const Judge *judge, const Origin *origin, const Sink *sin
     if (!sink_fits) {
         /* A flag may say that the cell only borrows a block which its owner releases elsewhere. */
         bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) && is_elsewhere && !alternatives.fits;
-        return !is_guarded || !(alternatives.fits_sibling || may_be_borrowed);
+        return meeting.is_tagged || !(alternatives.fits_sibling || (is_guarded && may_be_borrowed));
     }
     if (meeting.is_tagged)
         return true;

@@ -116,6 +116,7 @@ static Builtin find_builtin(const Program *program, const Function *function) {
         {"operator_delete", BUILTIN_DELETE},
         {"operator delete[]", BUILTIN_DELETE_ARRAY},
         {"alloca", BUILTIN_ALLOCA},
+        {"dynamic_cast", BUILTIN_DYNAMIC_CAST},
         {"_alloca", BUILTIN_ALLOCA},
         {"alloca_with_align", BUILTIN_ALLOCA},
         {"memcpy", BUILTIN_COPY_BYTES},

@@ -23,18 +23,22 @@ bool type_is_template(const Type *type, const char *name) {
     return g_strcmp0(type->ir->template_name, name) == 0;
 }
 
+bool type_is_tuple(const Type *type) {
+    return type->ir->field_count > 0 && (type_is_template(type, "std::pair") || type_is_template(type, "std::tuple"));
+}
+
 bool type_is_vague(const Type *type) {
     return type_is(type, IR_TYPE_DEPENDENT) || type_has(type, IR_TYPE_PATTERN);
 }
 
-static const char *name_without_tag(const Type *type) {
+const char *type_plain_name(const Type *type) {
     const char *name = type->ir->name;
     return g_str_has_prefix(name, "struct ") || g_str_has_prefix(name, "union ") ? strchr(name, ' ') + 1 : name;
 }
 
 bool type_same(const Type *a, const Type *b) {
     return a == b || (type_is(a, IR_TYPE_RECORD) && type_is(b, IR_TYPE_RECORD) &&
-                      strcmp(name_without_tag(a), name_without_tag(b)) == 0);
+                      strcmp(type_plain_name(a), type_plain_name(b)) == 0);
 }
 
 static bool derives_from(const Type *type, const Type *base, int64_t *offset, int depth) {

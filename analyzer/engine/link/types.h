@@ -25,9 +25,12 @@ Type *type_innermost(const Type *type);
 /* The referent of a reference, or the type itself. */
 Type *type_unreferenced(const Type *type);
 bool type_is_template(const Type *type, const char *name);
+bool type_is_tuple(const Type *type); /* or pair */
 /* Dependent, or a template's own record. */
 bool type_is_vague(const Type *type);
 
+/* The name without C's `struct` or `union`. */
+const char *type_plain_name(const Type *type);
 /* Also true of a record and its forward declaration, and of its C and C++ views. */
 bool type_same(const Type *a, const Type *b);
 /* Whether `base` is `type` or one of its bases. `offset` may be NULL. */

@@ -115,8 +115,7 @@ IrOperand construct_invoke(Model *model, Item callable, const Item *arguments, u
 }
 
 static void construct_fields(Model *model, IrOperand address, Type *type, const Item *arguments, uint32_t count) {
-    const IrType *source =
-        count == 1 && type_is_template(arguments[0].type, "std::pair") ? arguments[0].type->ir : NULL;
+    const IrType *source = count == 1 && type_is_tuple(arguments[0].type) ? arguments[0].type->ir : NULL;
     for (uint32_t i = 0; i < type->ir->field_count; i++) {
         const IrField *field = &type->ir->fields[i];
         Item value = i < count ? arguments[i] : arguments[0];
@@ -134,7 +133,7 @@ static bool construct_library_object(Model *model, IrOperand address, Type *type
                                      uint32_t count) {
     if (type_known_owner(type) && !type_known_owner(type)->is_deleter)
         owners_construct(model, address, type, arguments, count);
-    else if (type_is_template(type, "std::pair") && count <= 2)
+    else if (type_is_tuple(type) && count <= type->ir->field_count)
         construct_fields(model, address, type, arguments, count);
     else if (type_is_template(type, "std::function") && count <= 1)
         wrappers_construct_function(model, address, count ? arguments : NULL);

@@ -306,13 +306,24 @@ static void model_change(const Container *container) {
     model_return_position(model, model_is(model, "operator=") ? model->self : result);
 }
 
+/* The bytes of a string or vector count as a part of it, which is enough to tell who owns them and when they end. */
+static bool model_bytes(Model *model) {
+    bool is_vector = type_is_template(model->owner, "std::vector");
+    if (!(is_vector || type_is_template(model->owner, "std::basic_string")) ||
+        !(model_is(model, "data c_str") || (is_vector && model_is(model, "operator[] front") &&
+                                            type_has(type_argument(model->owner, 0), IR_TYPE_CHARACTER))))
+        return false;
+    model_return(model, model_index(model, model->self, model_unknown(), 1));
+    return true;
+}
+
 bool containers_model(Model *model) {
     /* std::begin(c) is c.begin(). */
     if (type_is_vague(model->owner) && model_is(model, "begin end cbegin cend size empty") &&
         containers_is_followed(model->arguments[0].type))
         model->owner = model->arguments[0].type;
     if (!containers_is_followed(model->owner))
-        return false;
+        return model_bytes(model);
     const Container container = open_container(model, model->self, model->owner);
     if (model->is_constructor) {
         model_constructor(model);

@@ -170,7 +170,7 @@ static bool model_utility(Model *model) {
         model_swap(model);
     } else if (model_is(model, "exchange") && model->count == 2 && type_is_vague(model->owner)) {
         result = model_exchange(model);
-    } else if (model_is(model, "make_pair") || (model->is_constructor && type_is_template(model->owner, "std::pair"))) {
+    } else if (model_is(model, "make_pair make_tuple") || (model->is_constructor && type_is_tuple(model->owner))) {
         construct_object(model, model->is_constructor ? model->self : model->result_address,
                          model->is_constructor ? model->owner : model->result_type, model->arguments, model->count, 0);
     } else if (model_is(model, "make_optional") && is_optional(model->result_type)) {

@@ -112,10 +112,12 @@ static void apply_status(const Application *to, const Entry *entry) {
     bool is_doubt_lasting = !to->is_only_one || (flags & STATUS_ESCAPED) || term_is_in(entry->term, STORAGE_HEAP);
     if ((flags & STATUS_DOUBTFUL) && !(flags & STATUS_RELEASED) && is_doubt_lasting)
         state_flag(to->walk->arena, to->state, root, STATUS_DOUBTFUL);
-    if ((flags & STATUS_SURVIVED) && !(flags & STATUS_RELEASED) && term_is_in(root, STORAGE_HEAP)) {
+    if ((flags & STATUS_SURVIVED) && !(flags & STATUS_RELEASED) && (term_is_in(root, STORAGE_HEAP) || root->is_outer) &&
+        term_is(entry->term, TERM_PARAMETER)) {
         Status *status = &state_entry(to->walk->arena, to->state, ENTRY_STATUS, root, 0)->status;
         status->flags |= STATUS_SURVIVED;
         status->release = translate_release(to->translation, entry->status.release);
+        status->heir = translate_test(to->translation, entry->status.heir).term;
     }
 }
 
@@ -153,7 +155,7 @@ static void apply_unknown_write(const Application *to, const Entry *entry) {
 
 static void apply_store(const Application *to, const Entry *entry) {
     memory_store(to->walk, to->state, translate_value(to->translation, entry_address(entry)),
-                 translate_travelled(to->translation, entry->memory.value, false), entry->memory.size);
+                 translate_travelled(to->translation, entry->memory.value, false));
 }
 
 static void apply_life(const Application *to, const Entry *entry) {
@@ -196,6 +198,7 @@ static void apply_outcome(const Application *to, const State *outcome) {
     walk->has_reported_double = false;
     walk->work += outcome->count;
     apply_each(to, outcome, ENTRY_STATUS, apply_status);
+    walk->flags |= flags & SUMMARY_CALLS_MISSING_CODE;
     if (flags & SUMMARY_RUNS_UNKNOWN_CODE)
         memory_run_unknown_code(walk, to->state);
     if (flags & SUMMARY_DESTROYS_UNKNOWN)
@@ -215,7 +218,7 @@ static void doubt_lookalikes(const States *returned, uint32_t first) {
     for (uint32_t i = first; i < returned->count; i++)
         for (uint32_t k = first; k < returned->count; k++)
             if (i != k && value_same(*state_result(returned->states[i]), *state_result(returned->states[k])))
-                join_doubt_differences(returned->states[i], returned->states[k], NULL);
+                join_doubt_differences(returned->states[i], returned->states[k], NULL, 0);
 }
 
 bool apply_summary(const Translation *translation, State *state, Paths *paths) {
@@ -240,7 +243,7 @@ bool apply_summary(const Translation *translation, State *state, Paths *paths) {
         const Application to = {translation, walk, i + 1 < count ? state_copy(walk->arena, state) : state, count == 1};
         apply_outcome(&to, outcome);
         if (walk->seeds->len > seed_count)
-            tags_observe(walk, to.state);
+            tags_observe(walk, to.state, false);
         bool throws = allowed[i] >= summary->return_count;
         if (throws) {
             to.state->thrown = outcome->thrown;

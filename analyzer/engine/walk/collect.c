@@ -87,7 +87,10 @@ void collect_sweep(Walk *walk, State *state, bool is_ending) {
     bool *keeps = arena_reserve(walk->arena, state->count);
     uint32_t fact_count = 0;
     for (uint32_t i = state->count; i-- > 0;) {
-        const Entry *entry = &state->entries[i];
+        Entry *entry = &state->entries[i];
+        if (entry_kind(entry) == ENTRY_STATUS && !collect_is_marked(walk, entry->term) &&
+            is_lost_block(state, entry->term))
+            entry->status.flags |= STATUS_LOST;
         bool is_gone = !collect_is_marked(walk, entry->term->root) && entry_kind(entry) != ENTRY_FACT &&
                        (state_status(state, entry->term->root) & STATUS_ESCAPED);
         keeps[i] = !is_gone && is_kept(walk, state, entry, is_ending);

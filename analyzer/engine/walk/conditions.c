@@ -102,9 +102,9 @@ static void fail_allocation(State *state, const Term *block) {
     state->is_out_of_memory |= !term_storage(block)->family->is_handle;
     for (uint32_t i = 0; i < state->count; i++) {
         Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_STATUS && entry->status.heir == block) {
+        if (entry_kind(entry) == ENTRY_STATUS && entry->status.heir == block &&
+            (entry->status.flags & STATUS_RELEASED)) {
             entry->status.flags = (entry->status.flags & ~(uint32_t)STATUS_RELEASED) | STATUS_SURVIVED;
-            entry->status.heir = NULL;
         }
     }
 }

@@ -184,6 +184,13 @@ static bool can_come_from_a_cell(const Term *root) {
     return root->key.kind <= TERM_LOAD || (term_is(root, TERM_OPAQUE) && root->node);
 }
 
+static uint32_t flags_of_holder(const Walk *walk, const Term *root) {
+    if (!term_is(root, TERM_PARAMETER))
+        return term_is_in(root, STORAGE_HEAP) || term_is_in(root, STORAGE_STATIC) ? FLOW_INVARIANT : 0;
+    return root->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD) ? FLOW_INVARIANT | FLOW_OWN
+                                                                                       : FLOW_INTO_INPUT;
+}
+
 static void happen_release(Walk *walk, State *state, Effect *effect) {
     Term *root = effect->value.term->root;
     Release release = *effect->release;
@@ -198,42 +205,39 @@ static void happen_release(Walk *walk, State *state, Effect *effect) {
     }
     if (effect->value.term == root && can_come_from_a_cell(root) && release.site) {
         bool is_guarded = effect_is_guarded(effect);
-        cells_sink(walk->engine->cells, (Sink){.cell = term_node(&walk->terms, root),
-                                               .release = effect->release,
-                                               .offset = effect->value.offset,
-                                               .flags = (is_guarded ? FLOW_GUARDED : 0) |
-                                                        (is_guarded && reads_memory(effect) ? FLOW_FLAGGED : 0),
-                                               .requires = tags_required(walk, effect),
-                                               .function = walk->function,
-                                               .calls = effect->calls});
+        cells_sink(walk->engine->cells,
+                   (Sink){.cell = term_node(&walk->terms, root),
+                          .release = effect->release,
+                          .offset = effect->value.offset,
+                          .flags = (is_guarded ? FLOW_GUARDED : 0) |
+                                   (term_is(root, TERM_LOAD) ? flags_of_holder(walk, root->key.left) & FLOW_OWN : 0) |
+                                   (is_guarded && reads_memory(effect) ? FLOW_FLAGGED : 0),
+                          .requires = tags_required(walk, effect),
+                          .function = walk->function,
+                          .calls = effect->calls});
+    }
+    /* To its callers, the function that undoes a header is the release. */
+    if (release.unwrapper == walk->function) {
+        release.site = NULL;
+        effect->release = facts_release(&walk->engine->facts, release);
+        effect->calls = NULL;
     }
     if (root->is_outer && root->depth <= DEEPEST_RELEASE)
         export_effect(walk, effect);
 }
 
-/* Whether every object of its kind gets this store, as far as can be told. */
-static bool is_invariant(const Walk *walk, Value target) {
-    const Term *root = value_root(target);
-    if (term_is(root, TERM_PARAMETER))
-        return root->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD);
-    return term_is_in(root, STORAGE_HEAP) || term_is_in(root, STORAGE_STATIC);
-}
-
-static void flow_known_pointer(Walk *walk, const State *state, Effect *effect, CellId cell) {
-    const Pointee *pointee = pointee_of(walk, state, effect->value, effect->object);
+static void flow_known_pointer(Walk *walk, Effect *effect, const Pointee *pointee, CellId cell) {
     effect->object = pointee->object;
     if (pointee->storage &&
         (pointee->storage->kind == STORAGE_CONTAINER || (!pointee_site(pointee) && !effect->value.travels)))
         return;
-    uint32_t flags =
-        (effect_is_guarded(effect) ? FLOW_GUARDED : 0) | (is_invariant(walk, effect->target) ? FLOW_INVARIANT : 0);
+    uint32_t flags = (effect_is_guarded(effect) ? FLOW_GUARDED : 0) | flags_of_holder(walk, value_root(effect->target));
     Seed *seed = cells_seed(walk->engine->cells, (Seed){.pointee = pointee,
                                                         .writer = walk->function,
                                                         .cell = cell,
                                                         .flags = flags,
                                                         .travels = effect->value.travels});
-    if (walk_cell(walk, cell)->kind == CELL_FIELD && !g_ptr_array_find(walk->seeds, seed, NULL) &&
-        walk->seeds->len < MOST_EFFECTS)
+    if (walk_cell(walk, cell)->type && !g_ptr_array_find(walk->seeds, seed, NULL) && walk->seeds->len < MOST_EFFECTS)
         g_ptr_array_add(walk->seeds, seed);
 }
 
@@ -249,8 +253,10 @@ static void happen_flow(Walk *walk, State *state, Effect *effect) {
     if (value.place || (storage && storage->kind != STORAGE_LITERAL))
         cells_alias(cells, cells_contents(cells, cell), value_place(&walk->terms, value));
     bool is_same_cell = false;
-    if (term_is_concrete(root)) {
-        flow_known_pointer(walk, state, effect, cell);
+    const Pointee *pointee = term_is_concrete(root) ? pointee_of(walk, state, value, effect->object)
+                                                    : placement_member_buffer(walk, state, value);
+    if (pointee) {
+        flow_known_pointer(walk, effect, pointee, cell);
     } else if (!value.place) {
         bool is_shifted = value.term != root || value.offset != 0;
         is_same_cell = term_node(&walk->terms, root) == cell;
@@ -291,12 +297,14 @@ static bool may_point(Value value) {
 
 void effect_store(Walk *walk, State *state, Value address, Value value, int64_t size) {
     if (size >= walk->program->pointer_size && may_point(value)) {
-        const char *name = walk_cell(walk, address.place)->name;
-        if (!term_is_in(value_root(address), STORAGE_STACK) || name)
+        const char *name = walk_cell(walk, term_is_in(address.term, STORAGE_STATIC) ? value_place(&walk->terms, address)
+                                                                                    : address.place)
+                               ->name;
+        if (name || (!term_is_in(value_root(address), STORAGE_STACK) && !term_is(address.term, TERM_PARAMETER)))
             value.travels = trail_add(&walk->engine->facts, value.travels, STEP_STORED, walk_site(walk), name);
         effect_happen(walk, state, &(Effect){.kind = EFFECT_FLOW, .value = value, .target = address});
     }
-    memory_store(walk, state, address, value, size);
+    memory_store(walk, state, address, value);
 }
 
 void effect_pass(Walk *walk, State *state, Value value, CellId cell) {

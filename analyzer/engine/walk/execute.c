@@ -107,7 +107,7 @@ static Value field_address(Walk *walk, Value record) {
     CellId cell = cells_field(walk->engine->cells, walk->instruction->type, walk->instruction->symbol);
     Value field = value_moved(record, walk->instruction->amount);
     field.place = is_packaging(walk_cell(walk, cell)) ? record.place : cell;
-    field.is_stepped = false;
+
     return field;
 }
 
@@ -141,6 +141,8 @@ static Value load(Walk *walk, State *state, Value address) {
 
 static void store(Walk *walk, State *state, Value address, Value value) {
     const Type *type = walk_type(walk, walk->instruction->type);
+    if (address.term)
+        address.term->root->is_ever_used = true;
     if (!is_plain_byte(walk, type, address))
         effect_store(walk, state, address, value, type->ir->size ? type->ir->size : walk->program->pointer_size);
 }
@@ -148,7 +150,7 @@ static void store(Walk *walk, State *state, Value address, Value value) {
 static void end_scope(Walk *walk, State *state, Value slot) {
     if (!term_is_in(slot.term, STORAGE_STACK))
         return;
-    tags_observe(walk, state);
+    tags_observe(walk, state, false);
     omissions_check_objects(walk, state, slot.term, (Fault){.cause = CAUSE_SCOPE_ENDS, .end = walk_site(walk)});
     state_remove_span(
         state, (Span){state_span(state, ENTRY_STATUS, slot.term).begin, state_span(state, ENTRY_LIFE, slot.term).end});
@@ -175,6 +177,7 @@ static Value evaluate(Walk *walk, State *state, Value a, Value b) {
     case IR_ZERO:
         if (walk_type(walk, instruction->type)->ir->size > 0)
             memory_fill(walk, state, a, (Fill){.size = walk_type(walk, instruction->type)->ir->size});
+        objects_make_empty(walk, state, a, walk_type(walk, instruction->type));
         break;
     case IR_SCOPE_END:
         end_scope(walk, state, a);

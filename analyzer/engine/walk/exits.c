@@ -25,7 +25,7 @@ static void trim_outcome(Walk *walk, State *state) {
 }
 
 static void add_outcome(Walk *walk, State *state, Value result, bool is_throwing) {
-    tags_observe(walk, state);
+    tags_observe(walk, state, !is_throwing);
     state->register_count = 1;
     state->registers[0] = result;
     collect_mark(walk, state, true);

@@ -2,6 +2,7 @@
 
 #include "engine/walk/conditions.h"
 #include "engine/walk/effects.h"
+#include "engine/walk/lifetime.h"
 #include "engine/walk/memory.h"
 
 enum { POINTER_WEIGHT = 4096 };
@@ -343,7 +344,26 @@ static bool follows_links(Value value, Value before) {
     return term_is(term, TERM_LOAD) && term_has_hint(term, HINT_POINTER) && term->key.left->root == value_root(before);
 }
 
+/* What a round did to one element of an array, the rounds that are skipped may do to the others. */
+static void spread_over_arrays(Walk *walk, State *state, const State *before) {
+    const State *now = state_copy(walk->arena, state);
+    for (Pairs pairs = {.a = now, .b = before}; next_pair(&pairs);) {
+        const Entry *entry = pairs.left;
+        if (!entry || (pairs.right && choose(&pairs) != NEITHER))
+            continue;
+        if (entry_kind(entry) == ENTRY_MEMORY && entry->memory.is_indexed)
+            memory_blur_place(walk, state, entry_address(entry));
+        else if (entry_kind(entry) == ENTRY_LIFE && (entry->life.flags & LIFE_DESTROYED))
+            life_copy_bytes(walk, state, entry_address(entry));
+        else if (entry_kind(entry) == ENTRY_STATUS && term_is(entry->term, TERM_LOAD) &&
+                 (!entry->term->key.cell || (entry->status.flags & STATUS_RELEASED) ||
+                  type_is(walk_cell(walk, entry->term->key.cell)->type, IR_TYPE_ARRAY)))
+            life_copy_bytes(walk, state, value_of(entry->term->key.left));
+    }
+}
+
 void join_widen(Walk *walk, State *state, State *before) {
+    spread_over_arrays(walk, state, before);
     for (uint32_t i = 0; i < state->register_count; i++) {
         Value value = state->registers[i];
         if (follows_links(value, before->registers[i])) {
@@ -376,7 +396,7 @@ static bool has_certain_fate(const State *state) {
     return false;
 }
 
-void join_doubt_differences(State *state, const State *other, const Term *spared) {
+void join_doubt_differences(State *state, const State *other, const Term *spared, uint32_t old_terms) {
     if (state == other || !has_certain_fate(state))
         return;
     for (Pairs pairs = {.a = state, .b = other}; next_pair(&pairs);) {
@@ -385,7 +405,8 @@ void join_doubt_differences(State *state, const State *other, const Term *spared
         if (!is_about_fate || entry->term->root == spared || choose(&pairs) != NEITHER)
             continue;
         if (entry_kind(entry) == ENTRY_STATUS)
-            entry->status.flags |= STATUS_DOUBTFUL;
+            entry->status.flags |=
+                (entry->status.flags & STATUS_LOST) && entry->term->id > old_terms ? 0 : STATUS_DOUBTFUL;
         else
             entry->life.flags |= LIFE_DOUBTFUL;
     }

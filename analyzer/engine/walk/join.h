@@ -14,5 +14,6 @@ void join_add(Walk *walk, States *set, State *state, JoinLimits limits);
 void join_widen(Walk *walk, State *state, State *before);
 
 /* Makes doubtful the blocks and objects of `state` whose fate is another in `other`. */
-void join_doubt_differences(State *state, const State *other, const Term *spared);
+/* Blocks that are lost already are spared too, but for those whose terms are no newer than `old_terms`. */
+void join_doubt_differences(State *state, const State *other, const Term *spared, uint32_t old_terms);
 bool join_differ_in_pointers(const State *a, const State *b);

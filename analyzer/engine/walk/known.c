@@ -101,6 +101,8 @@ static Value call_builtin(Walk *walk, State *state, const Function *callee, cons
     switch (callee->builtin) {
     case BUILTIN_IN_PLACE:
         return call_argument(call, 1);
+    case BUILTIN_DYNAMIC_CAST:
+        return call_argument(call, 0);
     case BUILTIN_ALLOCA:
         return life_allocate(walk, state, (Storage){.kind = STORAGE_STACK, .site = walk_site(walk), .name = "alloca"},
                              call_argument(call, 0));
@@ -144,8 +146,12 @@ static Value allocate_and_release(Walk *walk, State *state, const Function *call
         release_value(walk, state, call, old, release,
                       known->allocates == ARGUMENT_RESULT && !known->always_releases ? block.term : NULL,
                       value_constant(0));
+        if (block.term && old.term &&
+            ((state_status(state, old.term->root) & STATUS_SPOILED) ||
+             (term_is(old.term->root, TERM_STORAGE) && !term_is_in(old.term->root, STORAGE_HEAP))))
+            life_spoil(walk, state, block.term);
         if (known->releases_address && !block.term)
-            memory_store(walk, state, holder, block, size);
+            memory_store(walk, state, holder, block);
     }
     if (known->allocates < 0)
         return known->allocates == ARGUMENT_RESULT ? block : result;
@@ -196,6 +202,14 @@ static bool has_shape(const Function *callee, const Call *call) {
 }
 
 bool known_call(Walk *walk, State *state, const Function *callee, const Call *call, Paths *paths) {
+    for (uint32_t i = 0; i < call->count; i++)
+        if (call->arguments[i].term)
+            call->arguments[i].term->root->is_ever_used = true;
+    if (callee->builtin == BUILTIN_DYNAMIC_CAST && call_argument(call, 0).term) {
+        State *failed = state_copy(walk->arena, state);
+        memory_escape(walk, failed, call_argument(call, 0));
+        paths_return(walk, paths, failed, value_constant(0));
+    }
     if (callee->builtin) {
         paths_return(walk, paths, state, call_builtin(walk, state, callee, call));
         return true;

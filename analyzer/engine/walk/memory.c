@@ -79,7 +79,7 @@ Value memory_load(Walk *walk, State *state, Value address, unsigned hints) {
     return memory_unknown(walk, address, fill ? fill->fill.epoch : is_uninitialized, hints);
 }
 
-static void add_smudge(Walk *walk, State *state, Value address) {
+void memory_blur_place(Walk *walk, State *state, Value address) {
     state_entry(walk->arena, state, ENTRY_SMUDGE, address.term->root, address.place)->fill.epoch =
         walk_instance(walk, 0);
 }
@@ -90,20 +90,21 @@ void memory_smudge(Walk *walk, State *state, Value address) {
     Value anywhere = address;
     anywhere.term = value_add(&walk->terms, value_of(address.term->root), walk_unknown(walk, 0, 0), 1, 0).term;
     escape_overlapping(walk, state, anywhere, true);
-    add_smudge(walk, state, address);
+    memory_blur_place(walk, state, address);
 }
 
-void memory_store(Walk *walk, State *state, Value address, Value value, int64_t size) {
+void memory_store(Walk *walk, State *state, Value address, Value value) {
     Term *root = value_root(address);
     if (!root || (!term_is(root, TERM_STORAGE) && !root->is_outer) ||
         (value.term && (state_status(state, root) & STATUS_ESCAPED)))
         memory_escape(walk, state, value);
     if (!root)
         return;
+
     if (escape_overlapping(walk, state, address, true))
-        add_smudge(walk, state, address);
+        memory_blur_place(walk, state, address);
     Entry *entry = state_entry(walk->arena, state, ENTRY_MEMORY, address.term, address.offset);
-    entry->memory = (Memory){value, address.place, (uint32_t)size};
+    entry->memory = (Memory){value, address.place, address.is_stepped};
 }
 
 static void fill_at_depth(Walk *walk, State *state, Value address, Fill fill, int depth);
@@ -177,7 +178,8 @@ static bool can_escape(const Term *term) {
     const Storage *storage = term_storage(term);
     if (storage)
         return storage->kind != STORAGE_LITERAL && storage->kind != STORAGE_STATIC;
-    return term->is_outer && term_has_hint(term, HINT_POINTER);
+    return term->is_outer &&
+           term_has_hint(term, term_is(term, TERM_PARAMETER) ? HINT_POINTER | HINT_WIDE : HINT_POINTER);
 }
 
 static void escape_term(Walk *walk, State *state, Term *term) {

@@ -8,9 +8,11 @@ Value memory_load(Walk *walk, State *state, Value address, unsigned hints);
 /* A value that memory at the address holds after the unknown write `epoch`. */
 Value memory_unknown(Walk *walk, Value address, uint64_t epoch, unsigned hints);
 /* Changes the state only; telling the cells is up to the caller. */
-void memory_store(Walk *walk, State *state, Value address, Value value, int64_t size);
+void memory_store(Walk *walk, State *state, Value address, Value value);
 /* `fill.size` may be FILL_ALL_SIZE, for the whole root. */
 void memory_fill(Walk *walk, State *state, Value address, Fill fill);
+/* What no entry holds in the address's place becomes unknown; with memory_smudge, what entries hold too. */
+void memory_blur_place(Walk *walk, State *state, Value address);
 void memory_smudge(Walk *walk, State *state, Value address);
 /* The root's bytes are gone, with no pointer in them escaping. */
 void memory_drop(State *state, const Term *root);

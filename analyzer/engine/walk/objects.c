@@ -1,5 +1,6 @@
 #include "engine/walk/objects.h"
 
+#include "engine/models/containers.h"
 #include "engine/models/models.h"
 #include "engine/walk/conditions.h"
 #include "engine/walk/effects.h"
@@ -171,6 +172,11 @@ static void release_storage(Walk *walk, State *state, Value start, const Release
     walk->step--;
 }
 
+static bool is_destroying(const Walk *walk, const Function *deallocator) {
+    return deallocator && deallocator->ir->parameter_count > 1 &&
+           strcmp(walk_type(walk, deallocator->ir->parameters[1].type)->ir->name, "std::destroying_delete_t") == 0;
+}
+
 static const Release *describe_delete(Walk *walk, Function *deallocator) {
     const IrInstruction *instruction = walk->instruction;
     uint32_t flags = instruction->flags;
@@ -189,6 +195,7 @@ static const Release *describe_delete(Walk *walk, Function *deallocator) {
                                       map_flag(flags, IR_GLOBAL_SCOPE, RELEASE_GLOBAL_SCOPE) |
                                       map_flag(flags, IR_ALIGNED, RELEASE_ALIGNED_FORM) |
                                       (by_owner ? RELEASE_BY_OWNER : 0) |
+                                      (is_destroying(walk, deallocator) ? RELEASE_DESTROYING : 0) |
                                       (instruction->variant ? RELEASE_OF_CONST : 0)};
     return facts_release(&walk->engine->facts, release);
 }
@@ -198,7 +205,10 @@ static void finish_delete(Walk *walk, State *state, Value start, const Release *
     Type *type = destroyed_type(walk, state, &start, release->type, !(release->flags & RELEASE_ARRAY));
     if (type && type != release->type && !(release->flags & RELEASE_GLOBAL_SCOPE))
         deallocator = own_operator(walk, type->ir->operator_delete);
-    walk->has_reported_double = false;
+    if (release->flags & RELEASE_DESTROYING) {
+        release_storage(walk, state, start, release, deallocator, paths);
+        return;
+    }
     if (!life_destroy(walk, state, start, (Life){.type = type ? type : release->type, .destroyed_at = release->site},
                       DESTROY_BY_DELETE)) {
         release_storage(walk, state, start, release, NULL, paths);
@@ -248,14 +258,31 @@ void objects_destroy(Walk *walk, State *state, Paths *paths) {
 void objects_copy(Walk *walk, State *state, Paths *paths) {
     const Value arguments[] = {operand(walk, state, 0), operand(walk, state, 1)};
     Function *copier = model_copier(walk_type(walk, walk->instruction->type), walk->instruction->variant);
-    if (arguments[1].term && walk->instruction->variant == IR_COPY_BYTES &&
-        state_span(state, ENTRY_LIFE, arguments[1].term->root).begin <
-            state_span(state, ENTRY_LIFE, arguments[1].term->root).end)
+    /* An implicit copy or move takes along the bytes of any object that was placed in the source. */
+    Span placed = arguments[1].term ? state_span(state, ENTRY_LIFE, arguments[1].term->root) : (Span){0, 0};
+    if (placed.begin < placed.end && (!copier || walk->instruction->variant == IR_COPY_BYTES))
         life_doubt_objects(walk, state, arguments[1].term->root);
     if (copier && !value_same(arguments[0], arguments[1]))
         call_on(walk, state, copier, arguments, G_N_ELEMENTS(arguments), paths);
     else
         paths_return(walk, paths, state, value_constant(0));
+}
+
+void objects_make_empty(Walk *walk, State *state, Value address, Type *type) {
+    if (!type_has(type, IR_TYPE_NONTRIVIAL_DESTRUCTOR) || !type_holds_pointers(type))
+        return;
+    if (containers_is_followed(type)) {
+        walk->step++;
+        Value storage = life_allocate(walk, state, (Storage){.kind = STORAGE_CONTAINER, .name = "container storage"},
+                                      value_constant(0));
+        memory_fill(walk, state, storage, (Fill){.size = FILL_ALL_SIZE});
+        effect_store(walk, state, address, storage, walk->program->pointer_size);
+    }
+    for (uint32_t i = 0; i < type->ir->field_count; i++) {
+        Value field = value_moved(address, type->ir->fields[i].offset);
+        field.place = cells_field(walk->engine->cells, type->ir->key, type->ir->fields[i].key);
+        objects_make_empty(walk, state, field, walk_type(walk, type->ir->fields[i].type));
+    }
 }
 
 static bool is_under_way(const Walk *walk, const Object *object) {

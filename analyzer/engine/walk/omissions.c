@@ -3,6 +3,7 @@
 #include "engine/walk/collect.h"
 #include "engine/walk/conditions.h"
 #include "engine/walk/effects.h"
+#include "engine/walk/memory.h"
 
 /* An exception from further down is seldom one that the author has in mind, or that can happen here. */
 enum { DEEPEST_THROW = 2 };
@@ -40,12 +41,18 @@ void omissions_check_object(Walk *walk, State *state, const Entry *life, Fault e
 
 void omissions_check_objects(Walk *walk, State *state, const Term *root, Fault ending) {
     Span span = state_span(state, ENTRY_LIFE, root);
+    bool any_live = false;
     for (uint32_t i = span.end; i-- > span.begin;) {
         Entry *life = &state->entries[i];
         omissions_check_object(walk, state, life, ending);
-        if (!(life->life.flags & LIFE_DESTROYED))
+        bool is_live = !(life->life.flags & LIFE_DESTROYED);
+        any_live |= is_live && type_destructor_matters(life->life.type);
+        if (is_live)
             state_remove(state, life);
     }
+    /* What the skipped destructor would have released is not a second finding. */
+    if (any_live)
+        memory_escape_contents(walk, state, root);
 }
 
 static bool is_lost(const Walk *walk, const State *state, const Term *root) {
@@ -71,34 +78,59 @@ static bool has_lost_owner(const Walk *walk, const State *state, const Term *blo
     return false;
 }
 
+static bool is_main(const Walk *walk) {
+    return strcmp(walk->function->ir->name, "main") == 0;
+}
+
+/* `p = realloc(p, n)` loses the old block if it fails, on a path that has seen it fail or passes the null on. */
+static void check_reallocated(Walk *walk, State *state, const Entry *entry) {
+    const Status *status = &entry->status;
+    Term *old = entry->term, *heir = status->heir;
+    bool has_failed = status->flags & STATUS_SURVIVED;
+    if (!heir || !term_is(heir, TERM_STORAGE) || old->stamp == walk->stamp ||
+        (status->flags & (STATUS_ESCAPED | STATUS_SPOILED | STATUS_DOUBTFUL)) || condition_is_null(state, old) ||
+        term_storage(heir)->family->may_be_adopted)
+        return;
+    if (!has_failed && (state->registers[0].term != heir || heir->is_ever_used ||
+                        condition_decide(walk, state, value_of(heir)) != ANSWER_UNKNOWN))
+        return;
+    bool is_overwritten = term_is(old, TERM_LOAD) && old->is_outer &&
+                          state_find(state, ENTRY_MEMORY, old->key.left, old->key.left_offset);
+    if (is_overwritten || term_is_in(old, STORAGE_HEAP))
+        add_omission(walk, (Omission){{.rule = &rule_leak,
+                                       .cause = CAUSE_FAILED_REALLOCATION,
+                                       .pointee = pointee_of(walk, state, value_of(is_overwritten ? heir : old), NULL),
+                                       .earlier = status->release->site,
+                                       .end = walk_site(walk)},
+                                      old,
+                                      false});
+}
+
 static void check_block(Walk *walk, State *state, const Entry *status, bool is_throwing) {
     Term *block = status->term;
     block->is_ever_kept |= collect_is_marked(walk, block);
-    if (!is_lost(walk, state, block) || term_storage(block)->family->may_be_adopted)
+    check_reallocated(walk, state, status);
+    if (!is_lost(walk, state, block) || term_storage(block)->family->may_be_adopted ||
+        (status->status.flags & STATUS_SURVIVED))
         return;
-    bool has_survived = status->status.flags & STATUS_SURVIVED;
     const Pointee *pointee =
         pointee_of(walk, state, value_moved(value_of(block), term_storage(block)->header_size), NULL);
-    /* A program that gives up for want of memory is about to end anyway. */
-    bool gives_up = state->is_out_of_memory && !has_survived && strcmp(walk->function->ir->name, "main") == 0;
-    if (gives_up ||
-        (pointee->object && (type_is_self_owned(pointee->object->type) || type_is_vague(pointee->object->type))) ||
+    if ((pointee->object && (type_is_self_owned(pointee->object->type) || type_is_vague(pointee->object->type))) ||
         has_lost_owner(walk, state, block, 0))
         return;
+    /* A program that gives up is about to end anyway. */
+    bool gives_up =
+        is_main(walk) && (state->is_out_of_memory || (!state->registers[0].term && state->registers[0].offset != 0));
     const Fault fault = {.rule = &rule_leak,
                          .pointee = pointee,
                          .end = is_throwing ? state->thrown_at : walk_site(walk),
-                         .earlier = has_survived ? status->status.release->site : NULL,
-                         .travels = has_survived ? NULL : status->status.travels,
-                         .cause = has_survived  ? CAUSE_FAILED_REALLOCATION
-                                  : is_throwing ? CAUSE_EXCEPTION
-                                                : CAUSE_NONE};
-    add_omission(walk, (Omission){fault, block, (status->status.flags & STATUS_DOUBTFUL) != 0});
+                         .travels = status->status.travels,
+                         .cause = is_throwing ? CAUSE_EXCEPTION : CAUSE_NONE};
+    add_omission(walk, (Omission){fault, block, gives_up || (status->status.flags & STATUS_DOUBTFUL)});
 }
 
 void omissions_check_exit(Walk *walk, State *state, bool is_throwing) {
-    bool is_unlikely = is_throwing && (!state->thrown_at || state->thrown_depth > DEEPEST_THROW ||
-                                       strcmp(walk->function->ir->name, "main") == 0);
+    bool is_unlikely = is_throwing && (!state->thrown_at || state->thrown_depth > DEEPEST_THROW || is_main(walk));
     if (is_unlikely || state->is_speculative || (walk->function->ir->flags & IR_FUNCTION_PATTERN))
         return;
     for (uint32_t i = 0; i < state->count; i++) {

@@ -34,9 +34,9 @@ static bool is_buffer(const Cell *cell) {
 }
 
 /* A member buffer, where the address is a known distance from its start; NULL otherwise. */
-static const Pointee *member_pointee(Walk *walk, const Effect *effect, int64_t *start) {
-    const Cell *cell = walk_cell(walk, effect->value.place);
-    const Term *root = effect->value.term->root;
+static const Pointee *member_pointee(Walk *walk, Value address, const Object *object, int64_t *start) {
+    const Cell *cell = walk_cell(walk, address.place);
+    const Term *root = address.term->root;
     if (!is_buffer(cell) || !term_is(root, TERM_PARAMETER) || root->key.instance >= walk->function->ir->parameter_count)
         return NULL;
     const Type *pointee = type_element(walk_type(walk, walk->function->ir->parameters[root->key.instance].type));
@@ -51,19 +51,27 @@ static const Pointee *member_pointee(Walk *walk, const Effect *effect, int64_t *
         .site = program_site(walk->program, cell->owner->unit, NULL, &cell->field->range, false),
         .alignment = cell->field->alignment ? MIN(pointee->ir->alignment, lowest_bit(*start)) : 0,
     };
-    bool is_exact = effect->value.term == root;
+    bool is_exact = address.term == root;
     return facts_pointee(&walk->engine->facts, (Pointee){.storage = facts_storage(&walk->engine->facts, storage),
-                                                         .object = effect->object,
+                                                         .object = object,
                                                          .size = cell->type->ir->size,
-                                                         .offset = is_exact ? effect->value.offset - *start : 0,
+                                                         .offset = is_exact ? address.offset - *start : 0,
                                                          .offset_kind = is_exact ? OFFSET_EXACT : OFFSET_UNKNOWN});
+}
+
+const Pointee *placement_member_buffer(Walk *walk, const State *state, Value address) {
+    int64_t start = 0;
+    const Object *object = address.place ? life_object_at(state, address) : NULL;
+    const Pointee *pointee = address.place ? member_pointee(walk, address, object, &start) : NULL;
+    /* The first member's address is the object's own, which may well be a block. */
+    return pointee && pointee->offset >= 0 && (start > 0 || object) ? pointee : NULL;
 }
 
 static bool check_storage(Walk *walk, State *state, const Effect *effect) {
     int64_t start = 0;
     const Pointee *pointee = term_is(effect->value.term->root, TERM_STORAGE)
                                  ? pointee_of(walk, state, effect->value, effect->object)
-                                 : member_pointee(walk, effect, &start);
+                                 : member_pointee(walk, effect->value, effect->object, &start);
     if (!pointee || pointee->storage->kind == STORAGE_CONTAINER || type_is_vague(effect->object->type) ||
         (effect->guards & GUARD_MURKY) || (effect_is_guarded(effect) && (effect->guards & GUARD_CONTESTED)))
         return true;

@@ -69,7 +69,7 @@ static void find_loop_tests(const IrBody *body, BlockShape *shapes) {
             if (out <= shapes[loop].loop_end)
                 continue;
             shapes[b].is_loop_test = b == loop || in == loop || shapes[out].follows_loop;
-            shapes[out].follows_loop |= shapes[b].is_loop_test;
+            shapes[out].follows_loop = shapes[b].is_loop_test ? loop : 0;
             shapes[out].predecessors++; /* once per round */
         }
     }

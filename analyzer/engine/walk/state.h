@@ -21,6 +21,7 @@ enum {
     STATUS_SPOILED = 1 << 3,  /* already reported */
     STATUS_PROMISED = 1 << 4, /* the release is a shared owner's, and has not happened yet */
     STATUS_SURVIVED = 1 << 5, /* a reallocation of it failed */
+    STATUS_LOST = 1 << 7,     /* a block that nothing points to, so later tests cannot be about it */
     STATUS_COPIED = 1 << 6,   /* an input whose bytes were copied, with whatever they hold */
 };
 
@@ -49,7 +50,7 @@ typedef struct {
 typedef struct {
     Value value;
     CellId place;
-    uint32_t size;
+    bool is_indexed; /* at an address that was computed */
 } Memory;
 
 typedef struct {
@@ -121,7 +122,10 @@ static inline Value entry_address(const Entry *entry) {
     CellId place = entry_kind(entry) == ENTRY_MEMORY ? entry->memory.place
                    : entry_kind(entry) == ENTRY_LIFE ? entry->life.place
                                                      : 0;
-    return (Value){.term = entry->term, .offset = entry->offset, .place = place};
+    return (Value){.term = entry->term,
+                   .offset = entry->offset,
+                   .place = place,
+                   .is_stepped = entry_kind(entry) == ENTRY_MEMORY && entry->memory.is_indexed};
 }
 
 static inline int entry_compare(const Entry *a, const Entry *b) {

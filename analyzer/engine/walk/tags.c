@@ -1,5 +1,8 @@
 #include "engine/walk/tags.h"
 
+#include "engine/walk/effects.h"
+#include "engine/walk/lifetime.h"
+
 static bool are_neighbours(const Walk *walk, CellId a, CellId b) {
     const Cell *one = walk_cell(walk, a), *other = walk_cell(walk, b);
     return one->kind == CELL_FIELD && other->kind == CELL_FIELD &&
@@ -47,18 +50,33 @@ static void merge_tags(Tags *tags, const Tags *earlier) {
     }
 }
 
-void tags_observe(Walk *walk, const State *state) {
+static bool holds_seed(Walk *walk, const Entry *entry, const Seed *seed) {
+    Value value = entry->memory.value;
+    const Storage *storage = seed->pointee->storage;
+    if (!storage || value_place(&walk->terms, entry_address(entry)) != seed->cell)
+        return false;
+    if (storage->kind == STORAGE_MEMBER)
+        return walk_cell(walk, value.place)->name == storage->name;
+    return term_storage(value.term->root) == storage &&
+           (seed->pointee->offset_kind != OFFSET_EXACT || seed->pointee->offset == value.offset);
+}
+
+void tags_observe(Walk *walk, const State *state, bool is_returning) {
     for (uint32_t i = 0; i < state->count && walk->seeds->len > 0; i++) {
         const Entry *entry = &state->entries[i];
-        const Storage *storage =
-            entry_kind(entry) == ENTRY_MEMORY ? term_storage(value_root(entry->memory.value)) : NULL;
-        for (guint k = 0; storage && k < walk->seeds->len; k++) {
+        Value value = entry_kind(entry) == ENTRY_MEMORY ? entry->memory.value : value_constant(0);
+        bool is_known = term_is(value_root(value), TERM_STORAGE) || (value.term && value.place);
+        for (guint k = 0; is_known && (entry->memory.place || entry->term->is_outer) && k < walk->seeds->len; k++) {
             Seed *seed = walk->seeds->pdata[k];
-            if (seed->cell != entry->memory.place || seed->pointee->storage != storage)
+            if (!holds_seed(walk, entry, seed))
                 continue;
             Tags tags = tags_beside(walk, state, entry);
             merge_tags(&tags, seed->tags);
             seed->tags = cells_tags(walk->engine->cells, &tags);
+            seed->is_lasting |= is_returning;
+            const Object *object = life_object_at(state, value);
+            if (is_returning && object && (object->flags & OBJECT_PLACED) && term_is(value.term->root, TERM_STORAGE))
+                seed->placed = pointee_of(walk, state, value, object);
         }
     }
 }

@@ -4,7 +4,7 @@
 #include "engine/walk/walk.h"
 
 /* Gives the walk's seeds the constants that stand beside their pointers in this state. */
-void tags_observe(Walk *walk, const State *state);
+void tags_observe(Walk *walk, const State *state, bool is_returning);
 /* At a return: a field that changes with no pointer beside it is no tag. */
 void tags_find_unsteady(Walk *walk, const State *state);
 /* What an effect's conditions demand of the fields beside the one that its value was read from. */

@@ -57,6 +57,7 @@ struct Term {
     uint8_t traits, depth;
     bool is_outer;          /* reached from the inputs and globals by loads and offsets alone */
     bool is_ever_kept;      /* a block that some path releases, returns or lets escape */
+    bool is_ever_used;      /* written through, or given to the library */
     bool is_ever_null;      /* some path has assumed so */
     bool is_ever_destroyed; /* storage in which some path destroys an object */
 };

@@ -25,7 +25,8 @@ Value translate_travelled(const Translation *translation, Value value, bool is_r
     if (is_callers && !is_result)
         translated.travels = trail_add(facts, translated.travels, STEP_PASSED, translation->site, callee->ir->name);
     translated.travels = trail_join(facts, value.travels, translated.travels);
-    if ((!is_callers && !callee->is_model) || (is_result && callee->is_arena))
+    bool is_in_field = !is_result && value.travels && value.travels->kind == STEP_STORED && value.travels->name;
+    if ((!is_callers && !callee->is_model && !is_in_field) || (is_result && callee->is_arena))
         translated.travels = trail_add(facts, translated.travels, callee->is_arena ? STEP_CARVED : STEP_RETURNED,
                                        translation->site, callee->ir->name);
     return translated;

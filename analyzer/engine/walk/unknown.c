@@ -2,6 +2,7 @@
 
 #include "engine/link/classify.h"
 #include "engine/walk/effects.h"
+#include "engine/walk/lifetime.h"
 #include "engine/walk/memory.h"
 
 /* What an argument points to, going by its parameter. */
@@ -59,6 +60,9 @@ static bool give_argument(Walk *walk, State *state, Value argument, Referent ref
         return false;
     bool is_text =
         type_has(referent.type, IR_TYPE_CHARACTER) || (type_is(referent.type, IR_TYPE_INTEGER) && referent.is_pointer);
+    /* An integer that the library copies may be a pointer in disguise. */
+    if (is_library && !referent.is_own && term_is_in(value_root(argument), STORAGE_STACK) && !argument.place)
+        memory_escape_contents(walk, state, value_root(argument));
     if (is_inert(referent) && (is_library || argument.place || !term_is_in(value_root(argument), STORAGE_HEAP)))
         return false;
     bool is_kept = !(is_library && (is_text || referent.is_own));
@@ -67,6 +71,17 @@ static bool give_argument(Walk *walk, State *state, Value argument, Referent ref
     if (referent.is_pointer)
         overwrite(walk, state, argument, referent, true);
     return is_kept && value_is_pointer(argument);
+}
+
+/* Code that is not here may destroy objects in what it is given, though an object's own method will not. */
+static void give_to_missing_code(Walk *walk, State *state, Value argument, const Function *callee) {
+    const Object *object = value_is_pointer(argument) ? life_object_at(state, argument) : NULL;
+    if (!value_is_pointer(argument) || term_is_in(value_root(argument), STORAGE_LITERAL) ||
+        (object && (object->flags & OBJECT_PLACED) && callee->ir->owner &&
+         type_related(object->type, walk_type(walk, callee->ir->owner))))
+        return;
+    walk->flags |= SUMMARY_CALLS_MISSING_CODE;
+    life_copy_bytes(walk, state, argument);
 }
 
 static bool is_void_pointer(const Type *type) {
@@ -120,6 +135,9 @@ void unknown_call(Walk *walk, State *state, Function *callee, const Call *call, 
             if (callee && !callee->body)
                 pass_user_data(walk, state, callee, call, callback);
         }
+        if (callee && !callee->body && !is_system && !is_library &&
+            !(callee->ir->flags & (IR_FUNCTION_VIRTUAL | IR_FUNCTION_CONSTRUCTOR | IR_FUNCTION_DESTRUCTOR)))
+            give_to_missing_code(walk, state, argument, callee);
         keeps |= give_argument(walk, state, argument, referent_of(walk, callee, call, i), is_library);
     }
     if (callee && (callee->ir->flags & IR_FUNCTION_NORETURN))

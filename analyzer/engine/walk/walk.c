@@ -31,7 +31,7 @@ typedef struct {
     /* of a loop's first block */
     States returning;
     State *entered; /* one of the paths that began the current round */
-    uint32_t rounds, widened_rounds, visited_before;
+    uint32_t rounds, widened_rounds, visited_before, terms_before;
     bool is_decided; /* by concrete values, in the current round */
 } BlockWork;
 
@@ -205,7 +205,7 @@ static bool doubt_at_fork(const States *states, State *state, const Term *test) 
         if (states->states[i] == state || !join_differ_in_pointers(state, states->states[i]))
             continue;
         is_contested = true;
-        join_doubt_differences(state, states->states[i], test_is_null_test(test, tested) ? tested : NULL);
+        join_doubt_differences(state, states->states[i], test_is_null_test(test, tested) ? tested : NULL, 0);
     }
     return is_contested;
 }
@@ -314,12 +314,14 @@ static void run_block(Walker *walker, uint32_t index) {
         work->entered = state_copy(walk->arena, states.states[0]);
         work->visited_before = walker->visited_count;
         work->is_decided = false;
+        work->terms_before = work->rounds ? work->terms_before : walk->terms.count;
     }
     walker->visited_count += !work->is_visited;
     work->is_visited = true;
     /* How many rounds a loop ran is seldom a free choice. */
     for (uint32_t i = 0; i < states.count * states.count && walker->shapes[index].follows_loop; i++)
-        join_doubt_differences(states.states[i / states.count], states.states[i % states.count], NULL);
+        join_doubt_differences(states.states[i / states.count], states.states[i % states.count], NULL,
+                               walker->blocks[walker->shapes[index].follows_loop].terms_before);
     const IrBlock *block = &walker->body->blocks[index];
     for (uint32_t i = 0; i < block->instruction_count && states.count > 0; i++) {
         walk->instruction = &walker->body->instructions[block->first_instruction + i];

@@ -73,9 +73,10 @@ typedef struct {
 } Bindings;
 
 enum {
-    SUMMARY_RUNS_UNKNOWN_CODE = 1 << 0, /* of the project, which may touch whatever has escaped */
-    SUMMARY_DESTROYS_UNKNOWN = 1 << 1,  /* calls a destructor at an address that it cannot name */
-    SUMMARY_IS_PARTIAL = 1 << 2,        /* later rounds of a loop are missing */
+    SUMMARY_RUNS_UNKNOWN_CODE = 1 << 0,  /* of the project, which may touch whatever has escaped */
+    SUMMARY_DESTROYS_UNKNOWN = 1 << 1,   /* calls a destructor at an address that it cannot name */
+    SUMMARY_CALLS_MISSING_CODE = 1 << 3, /* gives a pointer to a function of the project that has no body here */
+    SUMMARY_IS_PARTIAL = 1 << 2,         /* later rounds of a loop are missing */
 };
 
 /* The ways in which a function can end, over terms of its own whose ids index `terms`. */
