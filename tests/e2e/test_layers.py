@@ -96,6 +96,7 @@ class Guards(SampleTest):
         drop = "struct Widget;\ninline void drop(Widget *w) { delete w; }\n"
         self.check(shared, drop.replace("inline", ""), "type-mismatch")
         owner = self.header("owner.h", drop)
+        self.write("make.cpp", f"{widget}Widget *make() {{ return new Widget; }}\n")
         self.check(widget + owner, f"{owner}Widget *make();\nvoid f() {{ drop(make()); }}\n", "type-mismatch")
 
     def test_an_overload_that_the_unit_does_not_include(self) -> None:
