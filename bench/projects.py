@@ -30,6 +30,9 @@ class Recipe:
     leave_out: tuple[str, ...] = ()  # folders that the build system has no switch for
 
 
+# stk builds its sockets and threads even without realtime support, and they compile only once it knows the system.
+STK_FLAGS = "-DCMAKE_CXX_FLAGS_RELEASE=-D__OS_LINUX__"
+
 RECIPES = {
     "leveldb": Recipe("leveldb", ("-DLEVELDB_BUILD_TESTS=OFF", "-DLEVELDB_BUILD_BENCHMARKS=OFF")),
     "leveldb-tests": Recipe("leveldb", ()),
@@ -46,7 +49,7 @@ RECIPES = {
     "htdig": Recipe("htdig", configure=("--disable-static", "CXXFLAGS=-std=gnu++98")),
     "id3lib3.8.3": Recipe("id3lib3.8.3", configure=("--disable-static", "ac_cv_header_iomanip_h=yes")),
     "muscle3": Recipe("muscle3"),
-    "stk": Recipe("stk", ("-DREALTIME=OFF", "-DCOMPILE_PROJECTS=OFF", "-DBUILD_SHARED=OFF")),
+    "stk": Recipe("stk", ("-DREALTIME=OFF", "-DCOMPILE_PROJECTS=OFF", "-DBUILD_SHARED=OFF", STK_FLAGS)),
 }
 
 # Stands in for the compiler while make runs, so that a database costs no compilation.

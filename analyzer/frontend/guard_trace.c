@@ -13,7 +13,7 @@ typedef struct {
     Guard *guard;
     uint32_t visit_count;
     Change *changes;       /* by file */
-    GHashTable *defined;   /* macro -> the time of its definition */
+    GHashTable *defined;   /* macro -> the Event that defines it */
     GHashTable *undefined; /* macro -> the file that undefines it + 1 */
 } Replay;
 
@@ -49,10 +49,17 @@ static bool is_implied_feature(const Guard *guard, const char *name) {
            (g_str_has_prefix(name, "__STDC_") && g_str_has_suffix(name, "_MACROS"));
 }
 
-/* `time` is that of the definition in the project layer; the files that ended before it did not see the macro. */
-static void count_changes(Replay *replay, const char *name, uint32_t time, int step) {
+/* In a standard header these stand only in bodies, which are never read. Old configuration headers define `for`. */
+static bool is_statement_keyword(const char *name) {
+    return g_strv_contains((const char *const[]){"for", "while", "do", "switch", "goto", NULL}, name);
+}
+
+/* The project layer's files that ended before the definition did not see the macro. */
+static void count_changes(Replay *replay, const Event *definition, int step) {
     const Guard *guard = replay->guard;
-    bool is_implied = is_implied_feature(guard, name);
+    const char *name = definition->name;
+    uint32_t time = definition->time && definition->file >= guard->trace->main_file ? UINT32_MAX : definition->time;
+    bool is_implied = is_implied_feature(guard, name) || is_statement_keyword(name);
     for (LayerKind kind = 0; kind < LAYER_COUNT; kind++) {
         const Mentions *mentions = guard->layers[kind] ? &guard->layers[kind]->mentions : NULL;
         for (const Mention *at = mentions ? mentions_first(mentions, name) : NULL; at;
@@ -68,16 +75,29 @@ static void count_changes(Replay *replay, const char *name, uint32_t time, int s
 }
 
 static void forget(Replay *replay, const char *name) {
-    void *time;
-    if (g_hash_table_steal_extended(replay->defined, name, NULL, &time))
-        count_changes(replay, name, GPOINTER_TO_UINT(time), -1);
+    void *definition;
+    if (g_hash_table_steal_extended(replay->defined, name, NULL, &definition))
+        count_changes(replay, definition, -1);
 }
 
-static void define(Replay *replay, const char *name, uint32_t time) {
-    forget(replay, name);
-    g_hash_table_remove(replay->undefined, name);
-    g_hash_table_insert(replay->defined, (void *)name, GUINT_TO_POINTER(time));
-    count_changes(replay, name, time, 1);
+static void define(Replay *replay, const Event *event) {
+    const Event *current = g_hash_table_lookup(replay->defined, event->name);
+    bool was_undefined = g_hash_table_remove(replay->undefined, event->name);
+    /* A config.h without an include guard repeats itself. */
+    if (current && !was_undefined && current->target == event->target && current->line == event->line)
+        return;
+    forget(replay, event->name);
+    g_hash_table_insert(replay->defined, (void *)event->name, (void *)event);
+    count_changes(replay, event, 1);
+}
+
+static bool sees_definition(const Replay *replay, const Event *use) {
+    const Guard *guard = replay->guard;
+    bool is_visited = guard->visits[use->target].order;
+    /* Several standard headers may define one macro, and the layer remembers only the first. */
+    if (trace_file(guard->trace, use->target)->is_system)
+        return is_visited || guard_sees_in_library(guard, use->name);
+    return is_visited && g_hash_table_contains(replay->defined, use->name);
 }
 
 static void use(Replay *replay, const Event *event) {
@@ -86,11 +106,7 @@ static void use(Replay *replay, const Event *event) {
     void *undefiner = g_hash_table_lookup(replay->undefined, event->name);
     if (event->file < trace->main_file && undefiner && GPOINTER_TO_UINT(undefiner) != event->file + 1)
         guard_object(guard, event->file, "uses %s, which this unit undefines first", event->name);
-    if (is_implied_feature(guard, event->name))
-        return;
-    /* Several standard headers may define one macro, and the layer remembers only the first. */
-    if (event->target < trace->main_file && !guard->visits[event->target].order &&
-        !(trace_file(trace, event->target)->is_system && guard_sees_in_library(guard, event->name)))
+    if (event->target < trace->main_file && !is_implied_feature(guard, event->name) && !sees_definition(replay, event))
         guard_object(guard, event->target, "defines %s, which %s uses without including it", event->name,
                      trace_file(trace, event->file)->path);
 }
@@ -130,7 +146,7 @@ static void replay_event(Replay *replay, const Event *event) {
         include(replay, event);
         break;
     case EVENT_DEFINE:
-        define(replay, event->name, event->file < replay->guard->trace->main_file ? event->time : UINT32_MAX);
+        define(replay, event);
         break;
     case EVENT_UNDEFINE:
         if (!event->is_uncertain)
@@ -143,15 +159,16 @@ static void replay_event(Replay *replay, const Event *event) {
     }
 }
 
-/* The system layer was built without the project's -D flags. */
+/* The system layer was built without the project's -D flags. They come before all events, at time 0. */
 static void define_from_flags(Replay *replay) {
     const Trace *trace = replay->guard->trace;
     Words arguments = trace->job->flags.project_arguments;
     for (uint32_t i = 0; i + 1 < arguments.count; i += 2) {
         char *name = arena_strdup(trace->arena, arguments.items[i + 1]);
         name[strcspn(name, "=(")] = '\0';
+        Event event = {.name = name, .target = NO_FILE};
         if (strcmp(arguments.items[i], "-D") == 0)
-            define(replay, name, 0);
+            define(replay, arena_copy(trace->arena, &event, sizeof event));
     }
 }
 

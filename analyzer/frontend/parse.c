@@ -5,7 +5,7 @@
 
 /* What a further attempt does differently. */
 typedef struct {
-    bool drops_machine, drops_standard, drops_target, swaps_language;
+    bool drops_machine, drops_standard, drops_target, swaps_language, lifts_all_warnings;
     const char *standard;
 } Attempt;
 
@@ -14,11 +14,6 @@ char *parse_take_string(Arena *arena, CXString string) {
     char *kept = arena_strdup(arena, text ? text : "");
     clang_disposeString(string);
     return kept;
-}
-
-char *parse_file_path(Arena *arena, CXFile file) {
-    g_autofree char *real = path_resolve("/", parse_take_string(arena, clang_getFileName(file)));
-    return arena_strdup(arena, real);
 }
 
 static const char *find_argument(const Job *job, const char *prefix) {
@@ -55,9 +50,15 @@ static char **make_arguments(const Job *job, Attempt attempt, Arena *arena) {
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     bool is_cxx = flags->is_cxx != attempt.swaps_language;
     ADD(arguments, arena_printf(arena, "-x%s%s", is_cxx ? "c++" : "c", job->path ? "" : "-header"));
-    /* -Wno-everything also lifts the errors that are only warnings to GCC. */
-    ADD(arguments, "-w", "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-ftemplate-depth=1024",
+    ADD(arguments, "-w", "-ferror-limit=0", "-fno-spell-checking", "-ftemplate-depth=1024",
         arena_printf(arena, "-fmacro-prefix-map=%s/=", job->root));
+    /* Some of GCC's warnings are errors to Clang. Lifting every one adds a tenth to a parse, so the usual ones go
+     * first. */
+    ADD(arguments, "-Wno-implicit-function-declaration", "-Wno-implicit-int", "-Wno-int-conversion",
+        "-Wno-incompatible-pointer-types", "-Wno-return-mismatch", "-Wno-c++11-narrowing", "-Wno-register",
+        "-Wno-dynamic-exception-spec", "-Wno-reserved-user-defined-literal");
+    if (attempt.lifts_all_warnings)
+        ADD(arguments, "-Wno-everything");
     for (uint32_t i = 0; i < flags->system_arguments.count; i++)
         if (!is_dropped(flags->system_arguments.items[i], attempt))
             ADD(arguments, flags->system_arguments.items[i]);
@@ -125,10 +126,23 @@ static void read_error(CXDiagnostic error, CXFile file, unsigned line, void *dat
         return;
     parse->trouble = (Trouble){.cause = message};
     if (file) {
-        parse->trouble.path = path_from_root(reading->job->root, parse_file_path(reading->arena, file));
+        g_autofree char *real = path_resolve("/", parse_take_string(reading->arena, clang_getFileName(file)));
+        parse->trouble.path = arena_strdup(reading->arena, path_from_root(reading->job->root, real));
         parse->trouble.line = line;
         clang_getFileLocation(clang_getDiagnosticLocation(error), NULL, NULL, &parse->trouble.column, NULL);
     }
+}
+
+static void find_liftable(CXDiagnostic error, G_GNUC_UNUSED CXFile file, G_GNUC_UNUSED unsigned line, void *is_found) {
+    CXString option = clang_getDiagnosticOption(error, NULL);
+    *(bool *)is_found |= g_str_has_prefix(clang_getCString(option), "-W");
+    clang_disposeString(option);
+}
+
+static bool has_liftable_error(CXTranslationUnit unit) {
+    bool is_found = false;
+    parse_visit_errors(unit, find_liftable, &is_found);
+    return is_found;
 }
 
 static bool is_binary(CXTranslationUnit unit, const char *path) {
@@ -187,6 +201,11 @@ static Parse try_parse(CXIndex index, const Job *job, Attempt attempt, Arena *ar
     enum CXErrorCode code =
         clang_parseTranslationUnit2(index, path, (const char *const *)arguments, (int)g_strv_length(arguments), unsaved,
                                     count, options, &parse.unit);
+    if (code == CXError_Success && !attempt.lifts_all_warnings && has_liftable_error(parse.unit)) {
+        clang_disposeTranslationUnit(parse.unit);
+        attempt.lifts_all_warnings = true;
+        return try_parse(index, job, attempt, arena);
+    }
     if (code == CXError_Success) {
         read_errors(job, arena, &parse);
         return parse;

@@ -27,5 +27,3 @@ void parse_visit_errors(CXTranslationUnit unit,
 
 /* Disposes of the string. */
 char *parse_take_string(Arena *arena, CXString string);
-/* Absolute, with symlinks resolved. */
-char *parse_file_path(Arena *arena, CXFile file);

@@ -2,7 +2,6 @@
 
 #include "frontend/parse.h"
 #include "project/outline.h"
-#include "support/path.h"
 
 static const Layout event_layout = LAYOUT(Event, TEXT_LINK(Event, name));
 static const Layout file_layout =
@@ -22,6 +21,8 @@ typedef struct {
     bool is_read;
     const Outline *outline; /* NULL for a system header */
     uint32_t undefines_done;
+    bool is_read_again;
+    uint32_t reader, reader_line; /* of the latest such reading */
 } OwnFile;
 
 typedef struct {
@@ -35,12 +36,20 @@ uint32_t trace_find(const Trace *trace, const char *path) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(trace->by_path, path)) - 1;
 }
 
+const char *trace_path_of(const Trace *trace, CXFile file) {
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(trace->by_handle, file)) - 1;
+    if (number != NO_FILE)
+        return trace_file(trace, number)->path;
+    const char *name = parse_take_string(trace->arena, clang_getFileName(file));
+    return path_from_root(trace->job->root, path_resolver_find(trace->paths, "/", name));
+}
+
 uint32_t trace_find_handle(const Trace *trace, CXFile file) {
     if (!file)
         return NO_FILE;
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(trace->by_handle, file)) - 1;
     if (number == NO_FILE)
-        number = trace_find(trace, path_from_root(trace->job->root, parse_file_path(trace->arena, file)));
+        number = trace_find(trace, trace_path_of(trace, file));
     if (number != NO_FILE)
         g_hash_table_insert(trace->by_handle, file, GUINT_TO_POINTER(number + 1));
     return number;
@@ -58,6 +67,11 @@ static OwnFile *own_file(const Recorder *recorder, uint32_t number) {
 }
 
 static void add_event(Recorder *recorder, Event event) {
+    const OwnFile *file = own_file(recorder, event.file);
+    if (file && file->is_read_again) {
+        event.file = file->reader;
+        event.line = event.kind == EVENT_INCLUDE ? file->reader_line : event.line;
+    }
     event.time = recorder->trace->events->len + 1;
     g_array_append_val(recorder->trace->events, event);
 }
@@ -102,7 +116,7 @@ static void read_file(Recorder *recorder, uint32_t number) {
 
 static uint32_t add_own_file(Recorder *recorder, CXFile handle, TraceFile file) {
     Trace *trace = recorder->trace;
-    file.path = path_from_root(trace->job->root, parse_file_path(trace->arena, handle));
+    file.path = trace_path_of(trace, handle);
     uint32_t number = add_file(trace, arena_copy(trace->arena, &file, sizeof file));
     g_hash_table_insert(trace->by_handle, handle, GUINT_TO_POINTER(number + 1));
     g_array_append_vals(recorder->own_files, &(OwnFile){.handle = handle}, 1);
@@ -134,16 +148,40 @@ static void close_file(Recorder *recorder) {
     if (!own_file(recorder, number)->is_read)
         read_file(recorder, number);
     add_undefines_before(recorder, number, UINT32_MAX);
-    trace_file(recorder->trace, number)->end_time = recorder->trace->events->len + 1;
+    if (!own_file(recorder, number)->is_read_again)
+        trace_file(recorder->trace, number)->end_time = recorder->trace->events->len + 1;
     g_array_set_size(recorder->open_files, recorder->open_files->len - 1);
 }
 
-/* Something happens in this file, so those that it included have ended. A file that is read a second time is not open.
- */
-static void return_to(Recorder *recorder, uint32_t number) {
+/* 0 if the file is not open. */
+static unsigned depth_of(const Recorder *recorder, uint32_t number) {
     unsigned depth = recorder->open_files->len;
     while (depth && g_array_index(recorder->open_files, uint32_t, depth - 1) != number)
         depth--;
+    return depth;
+}
+
+static uint32_t top_line_of(const Trace *trace, const Event *include) {
+    uint32_t line = trace_file(trace, include->file)->top_line;
+    return line ? line : include->line;
+}
+
+static void reopen_if_unguarded(Recorder *recorder, const Event *include) {
+    OwnFile *file = include->target == NO_FILE ? NULL : own_file(recorder, include->target);
+    if (!file || !file->outline || file->outline->has_guard || depth_of(recorder, include->target) ||
+        trace_file(recorder->trace, include->target)->is_imported)
+        return;
+    file->is_read_again = true;
+    trace_file(recorder->trace, include->target)->top_line = top_line_of(recorder->trace, include);
+    file->reader = include->file;
+    file->reader_line = include->line;
+    file->undefines_done = 0;
+    g_array_append_val(recorder->open_files, include->target);
+}
+
+/* Something happens in this file, so those that it included have ended. */
+static void return_to(Recorder *recorder, uint32_t number) {
+    unsigned depth = depth_of(recorder, number);
     while (depth && recorder->open_files->len > depth)
         close_file(recorder);
 }
@@ -160,7 +198,6 @@ static const OutlineInclude *find_directive(const OwnFile *file, uint32_t line) 
 static void record_include(Recorder *recorder, CXCursor cursor, Event event) {
     Trace *trace = recorder->trace;
     const OutlineInclude *directive = find_directive(own_file(recorder, event.file), event.line);
-    /* What a layer's file includes when it is read again belongs to the file that read it. */
     if (event.file < trace->main_file)
         event.file = innermost_file(recorder);
     const TraceFile *includer = trace_file(trace, event.file);
@@ -172,12 +209,13 @@ static void record_include(Recorder *recorder, CXCursor cursor, Event event) {
     event.target = trace_find_handle(trace, included);
     if (included && event.target == NO_FILE)
         event.target = add_own_file(recorder, included,
-                                    (TraceFile){.top_line = includer->top_line ? includer->top_line : event.line,
+                                    (TraceFile){.top_line = top_line_of(trace, &event),
                                                 .nesting = includer->nesting | event.nesting,
                                                 .is_system = includer->is_system});
     if (directive && directive->is_import && event.target != NO_FILE && event.target >= trace->main_file)
         trace_file(trace, event.target)->is_imported = true;
     add_event(recorder, event);
+    reopen_if_unguarded(recorder, &g_array_index(trace->events, Event, trace->events->len - 1));
 }
 
 static void record_macro(Recorder *recorder, CXCursor cursor, Event event) {
@@ -188,6 +226,8 @@ static void record_macro(Recorder *recorder, CXCursor cursor, Event event) {
         CXFile definer;
         clang_getFileLocation(clang_getCursorLocation(clang_getCursorReferenced(cursor)), &definer, NULL, NULL, NULL);
         event.target = trace_find_handle(trace, definer);
+    } else {
+        event.target = event.file;
     }
     add_event(recorder, event);
 }
@@ -282,6 +322,7 @@ Trace *trace_new(const Job *job, CXTranslationUnit unit, const Summary *const la
                      .events = g_array_new(FALSE, FALSE, sizeof(Event)),
                      .by_path = g_hash_table_new(g_str_hash, g_str_equal),
                      .by_handle = g_hash_table_new(NULL, NULL),
+                     .paths = path_resolver_new(arena),
                      .mentions = job->path ? NULL : mentions_builder_new()};
     add_layer(trace, layers[SYSTEM_LAYER]);
     trace->first_project_file = trace->files->len;
@@ -296,6 +337,7 @@ void trace_free(Trace *trace) {
     g_array_unref(trace->events);
     g_hash_table_unref(trace->by_path);
     g_hash_table_unref(trace->by_handle);
+    path_resolver_free(trace->paths);
     g_clear_pointer(&trace->mentions, mentions_builder_free);
     g_free(trace);
 }

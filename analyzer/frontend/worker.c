@@ -109,6 +109,10 @@ static bool is_shared(IrKey key, void *data) {
     return true;
 }
 
+static const char *path_of(CXFile file, void *run) {
+    return trace_path_of(((const Run *)run)->guard.trace, file);
+}
+
 static bool has_exceptions(Words arguments) {
     bool are_on = true;
     for (uint32_t i = 0; i < arguments.count; i++)
@@ -119,8 +123,7 @@ static bool has_exceptions(Words arguments) {
 
 static void lower_and_finish(Run *run) {
     const Job *job = run->job;
-    LowerOptions options = {.root = job->root,
-                            .directory = "/",
+    LowerOptions options = {.path_of = path_of,
                             .no_exceptions = !job->flags.is_cxx || !has_exceptions(job->flags.system_arguments),
                             .is_known = run->shared ? is_shared : NULL,
                             .data = run};

@@ -21,7 +21,9 @@ typedef struct {
     bool is_fresh;   /* this run parsed it */
     /* What has worked for it, so that an editor's next parse starts there. */
     Mode mode;
-    bool drops_project_layer, has_parsed;
+    unsigned rejections; /* of project layers, in this mode */
+    unsigned batch_size; /* at the latest rejection */
+    bool has_parsed;
 } Unit;
 
 typedef struct {

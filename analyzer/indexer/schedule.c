@@ -1,7 +1,8 @@
 /* Units with equal flags form a batch, which may get a project layer; batches with equal system flags form a group,
  * which may get a system layer. A unit that a guard objects to is parsed again with fewer layers.
  *
- * Each Mode has a round of its own, for the units that the earlier ones could not serve. */
+ * Each Mode has its rounds, for the units that the earlier ones could not serve. The units that reject a project layer
+ * tend to be alike, such as those that start with a config.h, so in the next round they may get one of their own. */
 #include "indexer/schedule.h"
 
 #include "indexer/plan.h"
@@ -12,6 +13,7 @@ enum {
     MIN_UNITS_FOR_LAYER = 3,
     MAX_GUESTS = 8,
     MAX_BUILD_ATTEMPTS = 3,
+    MAX_REJECTIONS = 2,               /* then a unit does without a project layer */
     MAX_MISSING_STANDARD_HEADERS = 2, /* parsing a few along with a unit is quicker than a new layer */
 };
 
@@ -53,6 +55,7 @@ typedef struct {
     Indexer *indexer;
     Planner *planner;
     Mode mode;
+    unsigned rejections; /* of this round's units */
     bool is_verbose;
     GPtrArray *arrays; /* all those of groups and batches */
     GQueue batches;    /* not yet started */
@@ -79,7 +82,7 @@ static void explain(const Round *round, const char *subject, const char *event, 
 
 static Build new_build(Round *round, TaskKind kind, const ParseFlags *flags, uint64_t identity) {
     const Indexer *indexer = round->indexer;
-    uint64_t facts[] = {kind, identity, round->mode};
+    uint64_t facts[] = {kind, identity, round->mode, kind == TASK_BATCH ? round->rejections : 0};
     uint64_t slot = hash_text(hash_bytes(indexer->store->tool, facts, sizeof facts), indexer->project->root);
     return (Build){kind, flags, slot, new_array(round), new_array(round), 0, NULL};
 }
@@ -137,7 +140,7 @@ static void form_batches(Round *round, const GPtrArray *units) {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < units->len; i++) {
         Unit *unit = units->pdata[i];
-        if (unit->mode != round->mode)
+        if (unit->mode != round->mode || unit->rejections != round->rejections)
             continue;
         Batch *batch = find_batch(round, known, unit);
         g_ptr_array_add(batch->units, unit);
@@ -175,9 +178,13 @@ static void prepare_batch(Round *round, Batch *batch) {
     else if (system)
         explain(round, "system layer", "not used", "an include folder hides one of its headers");
     uint64_t base = batch->system_layer ? batch->system_layer->data.id : 0;
+    if (round->rejections == MAX_REJECTIONS)
+        g_ptr_array_set_size(build->requested, 0);
     if (build->requested->len)
         build->layer = layers_find(indexer->layers, build->slot, build->flags, base);
-    bool is_large = batch->units->len >= MIN_UNITS_FOR_LAYER;
+    /* The same units would only get the layer again that they have rejected. */
+    bool is_new = !round->rejections || batch->units->len < ((const Unit *)batch->units->pdata[0])->batch_size;
+    bool is_large = batch->units->len >= MIN_UNITS_FOR_LAYER && is_new;
     bool is_unfit =
         build->layer && is_large && layer_count_missing(build->layer, build->requested) * 4 > build->requested->len;
     if (build->requested->len && (is_unfit || (!build->layer && (is_large || batch->has_edits))))
@@ -207,7 +214,7 @@ static void prepare_group(Round *round, Group *group) {
         build->layer = layers_find(round->indexer->layers, build->slot, NULL, 0);
     unsigned missing = build->layer ? layer_count_missing(build->layer, build->requested) : build->requested->len;
     unsigned bearable = build->layer && group->unit_count < MIN_UNITS_FOR_LAYER ? MAX_MISSING_STANDARD_HEADERS : 0;
-    if (missing <= bearable || !is_worth_a_layer(round, group)) {
+    if (missing <= bearable || round->rejections || !is_worth_a_layer(round, group)) {
         release_waiting(round, group);
         return;
     }
@@ -247,7 +254,7 @@ static void start_task(Round *round, TaskKind *task) {
         job.is_header = unit->source->is_header;
         job.trusts_errors = unit->has_parsed && job.unsaved_count;
         layers[SYSTEM_LAYER] = batch->system_layer;
-        layers[PROJECT_LAYER] = unit->drops_project_layer ? NULL : batch->build.layer;
+        layers[PROJECT_LAYER] = batch->build.layer;
     } else {
         const Build *build = (Build *)task;
         job.flags = *build->flags;
@@ -271,7 +278,7 @@ static void leave_batch(Round *round, Batch *batch) {
 
 static void defer_unit(Round *round, Batch *batch, Unit *unit, Mode mode) {
     unit->mode = mode;
-    unit->drops_project_layer = false;
+    unit->rejections = 0;
     leave_batch(round, batch);
 }
 
@@ -317,7 +324,7 @@ static void end_unit_task(Round *round, UnitTask *task, Outcome *outcome) {
     const Batch *batch = task->batch;
     if (!outcome->failure)
         check_guest(round, task, outcome->reply);
-    bool had_layers = batch->system_layer || (batch->build.layer && !unit->drops_project_layer);
+    bool had_layers = batch->system_layer || batch->build.layer;
     Verdict verdict = outcome->failure ? VERDICT_DROP_LAYERS : outcome->reply->verdict;
     const char *reason = outcome->failure ? outcome->failure : outcome->reply->reason;
     if (verdict == VERDICT_DONE || !had_layers || outcome->ran_out_of_time) {
@@ -325,10 +332,11 @@ static void end_unit_task(Round *round, UnitTask *task, Outcome *outcome) {
     } else if (verdict == VERDICT_NEEDS_LIBRARY_BODIES) {
         explain(round, unit->source->name, "needs the library's bodies", reason);
         defer_unit(round, task->batch, unit, MODE_LIBRARY_BODIES);
-    } else if (verdict == VERDICT_DROP_PROJECT_LAYER) {
+    } else if (verdict == VERDICT_DROP_PROJECT_LAYER && batch->build.layer) {
         explain(round, unit->source->name, "drops the project layer", reason);
-        unit->drops_project_layer = true;
-        g_queue_push_head(&round->tasks, task);
+        unit->rejections++;
+        unit->batch_size = batch->units->len;
+        leave_batch(round, task->batch);
     } else {
         explain(round, unit->source->name, "drops the system layer", reason);
         defer_unit(round, task->batch, unit,
@@ -398,7 +406,9 @@ void schedule_parse(Indexer *indexer, const GPtrArray *units) {
     for (unsigned i = 0; i < units->len && indexer->options->plain_parse; i++)
         ((Unit *)units->pdata[i])->mode = MODE_PLAIN;
     for (; round.mode < MODE_COUNT; round.mode++) {
-        form_batches(&round, units);
-        run_tasks(&round);
+        for (round.rejections = 0; round.rejections <= MAX_REJECTIONS; round.rejections++) {
+            form_batches(&round, units);
+            run_tasks(&round);
+        }
     }
 }

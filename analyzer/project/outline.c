@@ -110,7 +110,7 @@ typedef struct {
     unsigned conditions, braces, extern_braces, packing;
     Token guard; /* the name in an #ifndef that precedes all code */
     const char *if_defined;
-    bool in_guard;
+    bool in_guard, is_once;
 } Scan;
 
 static bool is(Token token, const char *text) {
@@ -197,7 +197,7 @@ static void scan_undefine(Scan *scan, Token name) {
 static void scan_pragma(Scan *scan) {
     Token name = next_on_line(scan);
     if (is(name, "once"))
-        scan->outline.has_guard = true;
+        scan->is_once = true;
     if (!is(name, "pack") || !is(next_on_line(scan), "("))
         return;
     Token action = next_on_line(scan);
@@ -241,6 +241,7 @@ static void scan_directive(Scan *scan) {
 
 static void scan_code(Scan *scan, Token token, Token previous) {
     scan->outline.has_code = true;
+    scan->outline.has_guard = false; /* that #ifndef only gave a macro its default */
     bool follows_c = is(previous, "\"C\"");
     scan->outline.has_extern_c |= follows_c;
     if (is(token, "{")) {
@@ -272,6 +273,7 @@ const Outline *outline_scan(Arena *arena, const char *text, size_t length) {
     scan.outline.undefine_count = undefines->len;
     scan.outline.includes = arena_copy(arena, includes->data, includes->len * sizeof(OutlineInclude));
     scan.outline.include_count = includes->len;
+    scan.outline.has_guard |= scan.is_once;
     scan.outline.leaves_packing = scan.packing > 0;
     return arena_copy(arena, &scan.outline, sizeof scan.outline);
 }

@@ -1,6 +1,8 @@
 /* File names. Folders are absolute and have no trailing slash. */
 #pragma once
 
+#include "support/arena.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -21,3 +23,11 @@ const char *path_base(const char *path);
 
 /* Orders an array of strings, for g_ptr_array_sort and qsort. */
 int path_compare(const void *left, const void *right);
+
+/* Resolves many files of few folders with one look at each folder, whose links are taken not to change meanwhile. */
+typedef struct PathResolver PathResolver;
+
+PathResolver *path_resolver_new(Arena *arena);
+void path_resolver_free(PathResolver *resolver);
+/* As path_resolve, but the result lives in the arena. */
+const char *path_resolver_find(PathResolver *resolver, const char *directory, const char *path);

@@ -135,3 +135,34 @@ class Guards(SampleTest):
         part = self.header("part.h", "inline Number *make() { return new Number[2]; }")
         shared = f"{self.header('h.h', 'struct H {};')}typedef int Number;\n{part}"
         self.check(shared, f"{shared}void f() {{ delete make(); }}", "array-mismatch")
+
+    def test_a_configuration_header_that_repeats_itself(self) -> None:
+        self.write("config.h", "#define FAULTY 1\n")
+        first = self.header("first.h", f'#include "config.h"\n#if FAULTY\ninline void f() {{ {FAULT} }}\n#endif')
+        second = self.header("second.h", '#include "config.h"')
+        self.assertNotIn("unit.cpp:", self.check(first + second, second + first, "array-mismatch"))
+
+    def test_a_list_that_is_expanded_twice(self) -> None:
+        self.write("list.h", "size(1)\n#undef size\n")
+        expand = '#define size(n) int {}[n];\n#include "list.h"\n'
+        shared = self.header("h.h", expand.format("one") + expand.format("two")) + "#include <vector>\n"
+        self.assertNotIn("unit.cpp:", self.check(shared, f"{shared}void f() {{ {FAULT} }}", "array-mismatch"))
+
+    def test_a_macro_from_the_second_reading_of_a_header(self) -> None:
+        self.write("twice.h", "#ifdef AGAIN\n#define SAFE 1\n#endif\n")
+        again = self.header("again.h", '#define AGAIN\n#include "twice.h"')
+        unit = f'#include "twice.h"\n#ifndef SAFE\nvoid f() {{ {FAULT} }}\n#endif\n'
+        self.check(f'#include "twice.h"\n{again}', unit, "array-mismatch")
+
+    def test_a_default_for_a_macro_is_no_include_guard(self) -> None:
+        self.write("h.h", "#ifndef SIZE\n#define SIZE 2\n#endif\nstruct Box { int items[SIZE]; };\n")
+        log = self.check('#include "h.h"\n', f'#include "h.h"\nvoid f() {{ {FAULT} }}', "array-mismatch")
+        self.assertNotIn("unit.cpp:", log)
+
+    def test_units_that_reject_a_layer_share_another(self) -> None:
+        shared = self.header("h.h", f"#ifdef FAULTY\ninline void f() {{ {FAULT} }}\n#endif")
+        configured = self.header("config.h", "#define FAULTY") + shared
+        for name in ("x", "y"):
+            self.write(f"{name}.cpp", configured)
+        log = self.check(shared, configured, "array-mismatch")
+        self.assertEqual(log.count("project layer: built"), 2)

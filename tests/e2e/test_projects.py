@@ -84,7 +84,8 @@ class Databases(DiscoveryTest):
         self.write(
             "old.cpp", '#define S "s"\nint n; char c[] = {n};\nauto s = "a"S;\nvoid g() { register int r; }\n'
         )
-        self.write_database("old.c", "old.cpp", flags=["-Wall", "-Werror", "-pedantic-errors"])
+        self.write("rare.cpp", "struct S { void f(); };\nenum class E { a };\nvoid g(enum class E e);\n")
+        self.write_database("old.c", "old.cpp", "rare.cpp", flags=["-Wall", "-Werror", "-pedantic-errors"])
         self.allocmatch("check")
 
     def test_a_forced_include_and_cmakes_precompiled_header(self) -> None:

@@ -14,9 +14,8 @@
 enum { LOWER_MAX_DEPTH = 250000, LOWER_STACK_SIZE = 512 << 20 };
 
 typedef struct {
-    const char *root;      /* the project's root: absolute, symlinks resolved, no trailing slash */
-    const char *directory; /* what the unit's relative file names start from: absolute */
-    bool no_exceptions;    /* compiled with -fno-exceptions */
+    bool no_exceptions;                              /* compiled with -fno-exceptions */
+    const char *(*path_of)(CXFile file, void *data); /* as in IrFile.path */
     /* Optional. Whether another unit of the run is certain to hold this type, this function with its body, or this
      * global with its definition. Such an entity is left out, with all that only it reaches. */
     bool (*is_known)(IrKey key, void *data);

@@ -1,25 +1,13 @@
 /* Files, source ranges, and where the parse errors are. */
 #include "frontend/lower/unit.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static const char *project_path(Unit *unit, CXFile file) {
-    const char *name = take_string(unit->scratch, clang_getFileName(file));
-    g_autofree char *absolute =
-        g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(unit->options->directory, name, NULL);
-    g_autofree char *resolved = realpath(absolute, NULL);
-    /* An editor's buffer need not exist on disk. */
-    g_autofree char *path = g_canonicalize_filename(resolved ? resolved : absolute, NULL);
-    size_t root_length = strlen(unit->options->root);
-    bool is_inside = g_str_has_prefix(path, unit->options->root) && path[root_length] == '/';
-    return arena_strdup(unit->arena, is_inside ? path + root_length + 1 : path);
-}
 
 static uint32_t file_number(Unit *unit, CXFile file, CXSourceLocation location) {
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(unit->file_numbers, file));
     if (!number) {
-        IrFile entry = {project_path(unit, file), clang_Location_isInSystemHeader(location)};
+        const char *path = unit->options->path_of(file, unit->options->data);
+        IrFile entry = {arena_strdup(unit->arena, path), clang_Location_isInSystemHeader(location)};
         number = g_array_append_val(unit->files, entry)->len;
         g_hash_table_insert(unit->file_numbers, file, GUINT_TO_POINTER(number));
     }
