@@ -11,12 +11,14 @@ set_target_properties(allocmatch_runtime allocmatch_runtime_static PROPERTIES OU
 file(GLOB probe_sources CONFIGURE_DEPENDS probes/*.c)
 add_library(allocmatch_probes STATIC ${probe_sources})
 set_target_properties(allocmatch_probes PROPERTIES OUTPUT_NAME allocmatch-probes)
+add_library(allocmatch_fence STATIC fence/fence.c)
+set_target_properties(allocmatch_fence PROPERTIES OUTPUT_NAME allocmatch-fence)
 foreach(header probes/expressions.hpp probes/protocol.h)
   configure_file(${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_LIBDIR}/allocmatch/probes)
 endforeach()
 
-set(runtime_targets allocmatch_runtime allocmatch_runtime_static allocmatch_probes)
+set(runtime_targets allocmatch_runtime allocmatch_runtime_static allocmatch_probes allocmatch_fence)
 foreach(target ${runtime_targets})
   # Exceptions from new-handlers pass through the operators, and the compiler must not treat malloc as its own.
   target_compile_options(${target} PRIVATE

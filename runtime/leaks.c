@@ -6,7 +6,6 @@
 #include "heap.h"
 
 #include <execinfo.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -65,14 +64,14 @@ static void *map_memory(size_t size) {
 }
 
 static bool read_maps(char *text) {
-    int file = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    long file = open_directly("/proc/self/maps", O_RDONLY);
     if (file < 0)
         return false;
     size_t size = 0;
     ssize_t length = 0;
-    while ((length = read(file, text + size, MAPS_SIZE - 1 - size)) > 0)
+    while ((length = syscall(SYS_read, file, text + size, MAPS_SIZE - 1 - size)) > 0)
         size += (size_t)length;
-    close(file);
+    syscall(SYS_close, file);
     return length == 0 && size < MAPS_SIZE - 1;
 }
 

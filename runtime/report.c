@@ -7,7 +7,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -40,11 +39,11 @@ static Record *begin_record(void) {
 
 /* An empty path is standard error, as is a file that cannot be opened. */
 static void end_record(Record *record, const char *path) {
-    int file = *path && record->length ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600) : -1;
-    while (write(file < 0 ? STDERR_FILENO : file, record->text, record->length) < 0 && errno == EINTR) {
+    long file = *path && record->length ? open_directly(path, O_WRONLY | O_APPEND | O_CREAT) : -1;
+    while (syscall(SYS_write, file < 0 ? STDERR_FILENO : file, record->text, record->length) < 0 && errno == EINTR) {
     }
     if (file >= 0)
-        close(file);
+        syscall(SYS_close, file);
     am_is_busy = record->was_busy;
     int saved_errno = record->saved_errno;
     munmap(record, sizeof *record);

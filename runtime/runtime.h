@@ -5,11 +5,14 @@
  * here takes a lock, so `fork` needs no care. */
 #pragma once
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Null in a program that has no C++ library. */
 __attribute__((weak)) char *cxx_demangle(const char *symbol, char *buffer, size_t *size,
@@ -94,6 +97,11 @@ typedef struct {
 extern Runtime am_runtime;
 /* Set while the runtime calls into libc on its own behalf; what is allocated meanwhile is not the program's. */
 extern PER_THREAD bool am_is_busy;
+
+/* Files go through system calls: a program may have its own `open` or `write`, and glibc's can cancel the thread. */
+static inline long open_directly(const char *path, int flags) {
+    return syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, 0600);
+}
 
 /* start.c */
 void am_start(void);

@@ -14,6 +14,7 @@ typedef struct {
     Builder *builder;
     GPtrArray *units;  /* in link order */
     GHashTable *taken; /* the commands that are in it, or must stay out */
+    bool is_driver;
 } Selection;
 
 static void select_command(Selection *selection, const CompileCommand *command) {
@@ -138,13 +139,16 @@ static void add_linker(GStrvBuilder *arguments, const Selection *selection) {
 }
 
 /* NULL, or what went wrong. */
-static const char *link_selected(const Selection *selection, const char *path, unsigned strict_count) {
+static const char *link_selected(const Selection *selection, const char *path, unsigned strict_count,
+                                 bool allows_gaps) {
     Workshop *workshop = selection->builder->workshop;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     add_linker(builder, selection);
     /* Unused code goes, and with it the need for libraries that only it calls. The seeds' definitions win a clash. */
     g_strv_builder_add_many(builder, "-no-pie", "-pthread", "-Wl,--gc-sections,--allow-multiple-definition", "-o", path,
                             NULL);
+    if (allows_gaps)
+        g_strv_builder_add(builder, "-Wl,--unresolved-symbols=ignore-all");
     const char *missing = NULL;
     for (unsigned i = 0; i < selection->units->len; i++) {
         const Unit *unit = selection->units->pdata[i];
@@ -153,6 +157,9 @@ static const char *link_selected(const Selection *selection, const char *path, u
         else if (!missing && i < strict_count)
             missing = unit->failure;
     }
+    if (selection->is_driver)
+        g_strv_builder_add_many(builder, "-Wl,-u,am_fence", workshop_runtime_file(workshop, "liballocmatch-fence.a"),
+                                NULL);
     g_strv_builder_add_many(builder, workshop_runtime_file(workshop, "liballocmatch-probes.a"),
                             workshop_runtime_file(workshop, "liballocmatch-runtime.a"), NULL);
     g_strv_builder_addv(builder, (const char **)selection->builder->link_flags);
@@ -187,7 +194,7 @@ Program builder_build(Builder *builder, const GPtrArray *seeds, const GPtrArray 
         builder->units = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)unit_free);
     g_autoptr(GPtrArray) units = g_ptr_array_new();
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    Selection selection = {builder, units, taken};
+    Selection selection = {builder, units, taken, included != NULL};
     Program program = {.covered = g_hash_table_new(NULL, NULL)};
     exclude(&selection, included);
     select_command(&selection, seeds->pdata[0]);
@@ -202,18 +209,20 @@ Program builder_build(Builder *builder, const GPtrArray *seeds, const GPtrArray 
     const Unit *first = units->pdata[0];
     if (!first->object) {
         program.failure = arena_strdup(builder->workshop->arena, first->failure);
-        program.is_seed_failure = true;
         return program;
     }
     const char *path = workshop_file(builder->workshop, "program", "");
     unsigned needed = units->len;
-    program.failure = link_selected(&selection, path, needed);
+    program.failure = link_selected(&selection, path, needed, false);
     exclude(&selection, builder->catalog->mains);
-    if (program.failure && select_the_rest(&selection) && !link_selected(&selection, path, needed)) {
+    if (program.failure && select_the_rest(&selection) && !link_selected(&selection, path, needed, false)) {
         program.failure = NULL;
         gather_coverage(&selection, program.covered);
     }
-    program.path = program.failure ? NULL : path;
+    /* The flagged code may run before anything calls a missing library. */
+    g_ptr_array_set_size(units, (int)needed);
+    if (!program.failure || !link_selected(&selection, path, needed, true))
+        program.path = path;
     return program;
 }
 

@@ -19,13 +19,13 @@ typedef struct {
 } Builder;
 
 typedef struct {
-    const char *path;     /* NULL if it could not be built */
-    const char *failure;  /* why not */
-    bool is_seed_failure; /* the first seed itself does not compile */
-    GHashTable *covered;  /* the indexes of the findings that have a watched line in it */
+    const char *path;    /* NULL if it could not be built */
+    const char *failure; /* why not; or, with a path, what it lacks and would crash on reaching */
+    GHashTable *covered; /* the indexes of the findings that have a watched line in it */
 } Program;
 
-/* `seeds` are CompileCommands, the one with `main` first. `included` are those whose sources a seed includes. */
+/* `seeds` are CompileCommands, the one with `main` first. `included` are those whose sources a driver includes,
+ * and NULL for any other program. */
 Program builder_build(Builder *builder, const GPtrArray *seeds, const GPtrArray *included);
 void builder_clear(Builder *builder);
 void program_clear(Program *program);

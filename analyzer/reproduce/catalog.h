@@ -9,6 +9,10 @@ typedef struct {
     const CompileCommand *command; /* of a unit that holds the definition, or NULL */
 } Definition;
 
+static inline bool definition_is(const Definition *definition, uint32_t function_flags) {
+    return definition->function->flags & function_flags;
+}
+
 typedef struct {
     Arena *arena;
     const AnalysisResult *result;

@@ -2,12 +2,13 @@
  * the called code's own. */
 #include "reproduce/driver.h"
 
+#include "reproduce/driver_calls.h"
 #include "reproduce/names.h"
 #include "support/path.h"
 
 #include <string.h>
 
-enum { MOST_CALLER_LEVELS = 3, DEEPEST_ARGUMENT = 3 };
+enum { DEEPEST_ARGUMENT = 3 };
 
 /* A global of the driver that points to something of a type. */
 typedef struct {
@@ -21,71 +22,12 @@ typedef struct {
     const Catalog *catalog;
     DriverStyle style;
     bool is_cxx;
+    bool needs_streams;
+    const char *number; /* the variable that integer arguments come from */
+    GPtrArray *traced;  /* of Definition */
     GString *globals, *body;
     GArray *variables;
 } Writer;
-
-static bool has_flag(const Definition *definition, uint32_t flag) {
-    return definition->function->flags & flag;
-}
-
-/* ---- What to call ---- */
-
-static bool is_callable(const Catalog *catalog, const Definition *definition) {
-    const IrFunction *function = definition->function;
-    const IrType *owner = catalog_type(catalog, function->owner);
-    return definition->command && has_flag(definition, IR_FUNCTION_PUBLIC) &&
-           !has_flag(definition, IR_FUNCTION_PATTERN | IR_FUNCTION_SYNTHETIC | IR_FUNCTION_SYSTEM) &&
-           strcmp(function->name, "main") != 0 && !(owner && owner->flags & IR_TYPE_CLOSURE) &&
-           !is_operator_new(function->name) && !is_operator_delete(function->name);
-}
-
-static const GPtrArray *callers_of(const Catalog *catalog, const Definition *definition) {
-    return g_hash_table_lookup(catalog->callers, &definition->function->key);
-}
-
-static const Definition *way_in(const Catalog *catalog, const Definition *definition, unsigned levels) {
-    if (is_callable(catalog, definition))
-        return definition;
-    const GPtrArray *callers = levels ? callers_of(catalog, definition) : NULL;
-    const Definition *found = NULL;
-    for (unsigned i = 0; callers && !found && i < callers->len; i++)
-        found = way_in(catalog, callers->pdata[i], levels - 1);
-    return found;
-}
-
-static void add_once(GPtrArray *list, const void *item) {
-    if (item && !g_ptr_array_find(list, item, NULL))
-        g_ptr_array_add(list, (void *)item);
-}
-
-static bool is_called_by_another(const Catalog *catalog, const Definition *definition, GPtrArray *others) {
-    const GPtrArray *callers = callers_of(catalog, definition);
-    for (unsigned i = 0; callers && i < callers->len; i++) {
-        const Definition *caller = callers->pdata[i];
-        if (caller != definition && strcmp(caller->function->name, "main") != 0 &&
-            g_ptr_array_find(others, caller, NULL))
-            return true;
-    }
-    return false;
-}
-
-/* The outermost functions of the trace, in its order. */
-static GPtrArray *choose_calls(const Catalog *catalog, const Finding *finding) {
-    g_autoptr(GPtrArray) traced = g_ptr_array_new();
-    for (uint32_t i = 0; i < finding->step_count; i++)
-        add_once(traced, catalog_enclosing(catalog, &finding->steps[i].location));
-    add_once(traced, catalog_enclosing(catalog, &finding->origin.location));
-    add_once(traced, catalog_enclosing(catalog, &finding->release.location));
-    GPtrArray *calls = g_ptr_array_new();
-    for (unsigned i = 0; i < traced->len; i++) {
-        const Definition *definition = traced->pdata[i];
-        if (finding->entry_function ? strcmp(definition->function->name, finding->entry_function) == 0
-                                    : !is_called_by_another(catalog, definition, traced))
-            add_once(calls, way_in(catalog, definition, MOST_CALLER_LEVELS));
-    }
-    return calls;
-}
 
 /* ---- Objects and arguments ---- */
 
@@ -133,31 +75,42 @@ static const IrFunction *simplest_constructor(const Catalog *catalog, const IrTy
     for (uint32_t i = 0; i < type->method_count; i++) {
         const Definition *method = g_hash_table_lookup(catalog->functions, &type->methods[i]);
         bool is_copy = type->methods[i] == type->copy_constructor || type->methods[i] == type->move_constructor;
-        if (method && !is_copy && has_flag(method, IR_FUNCTION_CONSTRUCTOR) && has_flag(method, IR_FUNCTION_PUBLIC) &&
+        if (method && !is_copy && definition_is(method, IR_FUNCTION_CONSTRUCTOR) &&
+            definition_is(method, IR_FUNCTION_PUBLIC) &&
             (!simplest || method->function->parameter_count < simplest->parameter_count))
             simplest = method->function;
     }
     return simplest;
 }
 
-/* Of several, always the same. */
-static const IrType *concrete_type(const Catalog *catalog, const IrType *type) {
+static bool is_concrete_kind_of(const Catalog *catalog, const IrType *candidate, const IrType *type) {
+    return candidate && !(candidate->flags & (IR_TYPE_ABSTRACT | IR_TYPE_PATTERN)) &&
+           derives_from(catalog, candidate->key, type->key);
+}
+
+/* A class on the trace if there is one. Of several others, always the same. */
+static const IrType *concrete_type(const Writer *writer, const IrType *type) {
+    const Catalog *catalog = writer->catalog;
     if (!(type->flags & IR_TYPE_ABSTRACT))
         return type;
+    for (unsigned i = 0; i < writer->traced->len; i++) {
+        const IrType *owner = catalog_type(catalog, ((const Definition *)writer->traced->pdata[i])->function->owner);
+        if (is_concrete_kind_of(catalog, owner, type))
+            return owner;
+    }
     const IrType *chosen = NULL;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, catalog->types);
     for (void *value = NULL; g_hash_table_iter_next(&iterator, NULL, &value);) {
         const IrType *candidate = value;
-        if (!(candidate->flags & (IR_TYPE_ABSTRACT | IR_TYPE_PATTERN)) &&
-            derives_from(catalog, candidate->key, type->key) && (!chosen || strcmp(candidate->name, chosen->name) < 0))
+        if (is_concrete_kind_of(catalog, candidate, type) && (!chosen || strcmp(candidate->name, chosen->name) < 0))
             chosen = candidate;
     }
     return chosen;
 }
 
 static const char *construct(Writer *writer, const IrType *type, const IrFunction *constructor, unsigned depth) {
-    const IrType *concrete = depth < DEEPEST_ARGUMENT ? concrete_type(writer->catalog, type) : NULL;
+    const IrType *concrete = depth < DEEPEST_ARGUMENT ? concrete_type(writer, type) : NULL;
     if (!concrete)
         return "0";
     if (!constructor || concrete != type)
@@ -169,10 +122,25 @@ static const char *construct(Writer *writer, const IrType *type, const IrFunctio
                    arena_printf(writer->arena, "new %s(%s)", spelling(writer, concrete->name), arguments), true);
 }
 
+/* Streams hold numbers, which most readers accept. */
+static const char *open_stream(Writer *writer, const IrType *type) {
+    static const char *const streams[] = {"std::basic_istream", "std::basic_ostream", "std::basic_iostream", NULL};
+    bool is_file = g_str_has_suffix(type->name, "_IO_FILE");
+    if (!is_file && !(type->template_name && g_strv_contains(streams, type->template_name)))
+        return NULL;
+    writer->needs_streams = true;
+    return declare(
+        writer, type,
+        is_file ? "fmemopen(numbers(number), DRIVER_ROOM, \"r+\")" : "new std::stringstream(numbers(number))", false);
+}
+
 static const char *pointer_to(Writer *writer, const IrType *pointee, unsigned depth) {
     const Variable *known = find_variable(writer, pointee);
     if (known)
         return known->name;
+    const char *stream = open_stream(writer, pointee);
+    if (stream)
+        return stream;
     if (writer->is_cxx && pointee->kind == IR_TYPE_RECORD && !(pointee->flags & IR_TYPE_INCOMPLETE))
         return construct(writer, pointee, NULL, depth);
     return declare(writer, pointee,
@@ -209,7 +177,7 @@ static const char *argument_for(Writer *writer, const IrParameter *parameter, un
         return pointer_argument(writer, type, parameter->points_to_const, depth);
     if (type->kind == IR_TYPE_RECORD)
         return arena_printf(writer->arena, "*(%s *)%s", name, pointer_to(writer, type, depth));
-    return arena_printf(writer->arena, type->flags & IR_TYPE_FLAG ? "(%s)(number & 1)" : "(%s)number", name);
+    return arena_printf(writer->arena, type->flags & IR_TYPE_FLAG ? "(%s)(%s & 1)" : "(%s)%s", name, writer->number);
 }
 
 static const char *arguments_for(Writer *writer, const IrFunction *function, unsigned depth) {
@@ -227,8 +195,23 @@ static void write_destruction(Writer *writer, Variable *variable) {
     *variable = (Variable){0};
 }
 
+/* Asks until the operator runs out, as one with a pool of its own will. */
+static void write_requests(Writer *writer, const IrFunction *function, const IrType *owner) {
+    g_autoptr(GString) extra = g_string_new(NULL);
+    for (uint32_t i = 1; i < function->parameter_count; i++)
+        g_string_append_printf(extra, ", %s", argument_for(writer, &function->parameters[i], 0));
+    const char *type = owner ? spelling(writer, owner->name) : "long";
+    g_string_append_printf(writer->body, "    for (int i = 0; i < 10000 && (block = %s::%s(sizeof(%s)%s)); i++) {}\n",
+                           owner ? type : "", strstr(function->name, "operator new"), type, extra->str);
+    g_string_append(writer->globals, "void *volatile block;\n");
+}
+
 static void write_call(Writer *writer, const IrFunction *function) {
     const IrType *owner = catalog_type(writer->catalog, function->owner);
+    if (is_operator_new(function->name)) {
+        write_requests(writer, function, owner);
+        return;
+    }
     if (owner && function->flags & IR_FUNCTION_CONSTRUCTOR) {
         construct(writer, owner, function, 0);
         return;
@@ -259,7 +242,7 @@ static void write_call(Writer *writer, const IrFunction *function) {
 static bool can_delete(const Writer *writer, const Variable *variable) {
     const IrType *type = variable->is_ours ? catalog_type(writer->catalog, variable->pointee) : NULL;
     const Definition *destructor = type ? g_hash_table_lookup(writer->catalog->functions, &type->destructor) : NULL;
-    return type && (!destructor || has_flag(destructor, IR_FUNCTION_PUBLIC));
+    return type && (!destructor || definition_is(destructor, IR_FUNCTION_PUBLIC));
 }
 
 /* A function that both stores and releases, such as a setter, meets its own block only when it is called again. Not so
@@ -268,17 +251,22 @@ static bool needs_second_call(const Finding *finding, const GPtrArray *calls) {
     bool is_pairing = finding->rule == &rule_array_mismatch || finding->rule == &rule_family_mismatch ||
                       finding->rule == &rule_type_mismatch || finding->rule == &rule_operator_mismatch;
     return is_pairing && !finding->entry_function && calls->len == 1 &&
-           !has_flag(calls->pdata[0], IR_FUNCTION_CONSTRUCTOR | IR_FUNCTION_DESTRUCTOR);
+           !definition_is(calls->pdata[0], IR_FUNCTION_CONSTRUCTOR | IR_FUNCTION_DESTRUCTOR);
 }
 
+/* An exception must unwind to show its faults, and the objects are still to be destroyed after it. */
 static void write_calls(Writer *writer, const Finding *finding, const GPtrArray *calls) {
-    for (unsigned i = 0; i < calls->len; i++)
-        if (!has_flag(calls->pdata[i], IR_FUNCTION_DESTRUCTOR))
+    g_string_append(writer->body, writer->is_cxx ? "    DRIVER_TRY\n" : "");
+    for (unsigned i = 0; i < calls->len; i++) {
+        if (!definition_is(calls->pdata[i], IR_FUNCTION_DESTRUCTOR))
             write_call(writer, ((const Definition *)calls->pdata[i])->function);
+        writer->number = "later_number";
+    }
     if (needs_second_call(finding, calls))
         write_call(writer, ((const Definition *)calls->pdata[0])->function);
+    g_string_append(writer->body, writer->is_cxx ? "    DRIVER_CATCH\n" : "");
     for (unsigned i = 0; i < calls->len; i++)
-        if (has_flag(calls->pdata[i], IR_FUNCTION_DESTRUCTOR))
+        if (definition_is(calls->pdata[i], IR_FUNCTION_DESTRUCTOR))
             write_call(writer, ((const Definition *)calls->pdata[i])->function);
     for (unsigned i = writer->variables->len; i-- > 0;)
         if (can_delete(writer, &g_array_index(writer->variables, Variable, i)))
@@ -301,18 +289,50 @@ static bool write_includes(GString *out, const Catalog *catalog, const GPtrArray
     return true;
 }
 
+static void write_helpers(GString *out, const Writer *writer) {
+    if (writer->needs_streams)
+        g_string_append(out, writer->is_cxx ? "#include <sstream>\n#include <stdio.h>\n" : "#include <stdio.h>\n");
+    g_string_append(out, "#include <stdlib.h>\n#include <string.h>\n\n"
+                         "#define DRIVER_ROOM 65536 /* bytes behind each pointer argument */\n");
+    if (writer->is_cxx)
+        g_string_append(out, "#ifdef __EXCEPTIONS\n#define DRIVER_TRY try {\n#define DRIVER_CATCH } catch (...) {}\n"
+                             "#else\n#define DRIVER_TRY\n#define DRIVER_CATCH\n#endif\n");
+    if (writer->needs_streams)
+        g_string_append(out, "\nstatic char *numbers(long number) {\n"
+                             "    char *text = (char *)calloc(1, DRIVER_ROOM), *end = text;\n"
+                             "    while (end < text + 1000)\n"
+                             "        end += sprintf(end, \"%ld\\n\", number);\n"
+                             "    return text;\n}\n");
+}
+
+/* False if there are too few calls for this style. */
+static bool narrow_to_pair(GPtrArray *calls, DriverStyle style) {
+    unsigned kept = style - DRIVER_FIRST_PAIR;
+    if (calls->len <= 2 || kept >= calls->len - 1)
+        return false;
+    calls->pdata[0] = calls->pdata[kept];
+    g_ptr_array_remove_range(calls, 1, calls->len - 2);
+    return true;
+}
+
 char *driver_write(const Catalog *catalog, const Finding *finding, DriverStyle style, GPtrArray *included) {
-    g_autoptr(GPtrArray) calls = choose_calls(catalog, finding);
-    if (calls->len == 0)
+    g_autoptr(GPtrArray) traced = driver_traced_functions(catalog, finding);
+    g_autoptr(GPtrArray) calls = driver_calls(catalog, finding, traced);
+    if (calls->len == 0 || (style >= DRIVER_FIRST_PAIR && !narrow_to_pair(calls, style)))
         return NULL;
     const CompileCommand *first = ((const Definition *)calls->pdata[0])->command;
-    for (unsigned i = 0; i < (style == DRIVER_ALL_SOURCES ? calls->len : 1); i++)
+    for (unsigned i = 0; i < (style >= DRIVER_ALL_SOURCES ? calls->len : 1); i++)
         add_once(included, ((const Definition *)calls->pdata[i])->command);
+    for (unsigned i = 0; style == DRIVER_ALL_SOURCES && i < traced->len; i++) {
+        const Definition *definition = traced->pdata[i];
+        if (definition->command && definition->command->is_cxx == first->is_cxx && definition->function->owner)
+            add_once(included, definition->command);
+    }
 
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GString) globals = g_string_new(NULL), body = g_string_new(NULL);
     g_autoptr(GArray) variables = g_array_new(false, false, sizeof(Variable));
-    Writer writer = {arena, catalog, style, first->is_cxx, globals, body, variables};
+    Writer writer = {arena, catalog, style, first->is_cxx, false, "number", traced, globals, body, variables};
     write_calls(&writer, finding, calls);
 
     g_autoptr(GString) out = g_string_new(
@@ -321,13 +341,13 @@ char *driver_write(const Catalog *catalog, const Finding *finding, DriverStyle s
         " * with that file's flags and the project's root as an include path, and run it under `allocmatch run`. */\n");
     if (!write_includes(out, catalog, included))
         return NULL;
+    write_helpers(g_string_append_c(out, '\n'), &writer);
     g_string_append_printf(out,
-                           "\n#include <stdlib.h>\n#include <string.h>\n\n"
-                           "#define DRIVER_ROOM 65536 /* bytes behind each pointer argument */\n\n"
-                           "%s\nint main(int argc, char **argv) {\n"
+                           "\n%s\nint main(int argc, char **argv) {\n"
                            "    const long number = argc > 1 ? atol(argv[1]) : 8;\n"
                            "    const char *const text = argc > 2 ? argv[2] : \"text\";\n"
-                           "    (void)number, (void)text;\n"
+                           "    const long later_number = argc > 3 ? atol(argv[3]) : number;\n"
+                           "    (void)text, (void)later_number;\n"
                            "%s    return 0;\n}\n",
                            globals->str, body->str);
     return g_string_free(g_steal_pointer(&out), false);

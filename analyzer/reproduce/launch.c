@@ -48,7 +48,7 @@ bool session_should_run(Session *session, const Program *program, const char *su
     bool is_concerned = false;
     for (unsigned i = 0; i < session->report->entries->len; i++) {
         is_concerned |= concerns(session, program, i);
-        if (!program->path && (concerns(session, program, i) || session->catalog->mains->len == 1))
+        if (program->failure && (concerns(session, program, i) || session->catalog->mains->len == 1))
             verdict_record(session->report, i, REPRODUCTION_NOT_BUILT,
                            arena_printf(session->arena, "%s was not built: %s", subject, program->failure));
     }
@@ -103,9 +103,9 @@ bool session_launch(Session *session, const Launch *launch) {
                    .driver = launch->driver,
                    .concerns = HOOKS_ARE_AVAILABLE || launch->driver ? launch->program->covered : NULL};
     bool is_in_time = g_get_monotonic_time() < deadline;
-    /* That a program does not survive a made-up shortage says nothing about a finding. */
+    /* That a program does not survive a made-up shortage, or a gap in its code, says nothing about a finding. */
     g_autoptr(GHashTable) nothing = g_hash_table_new(NULL, NULL);
-    trial.concerns = launch->setting ? nothing : trial.concerns;
+    trial.concerns = launch->setting || launch->program->failure ? nothing : trial.concerns;
     trial.log = symbolized_events(session->workshop, log, session->report->root);
     describe_repeat(session, launch, (const char *const *)arguments, &trial);
     verdict_from_trial(session->report, session->workshop, &trial);

@@ -41,14 +41,23 @@ void verdict_record(Report *report, unsigned index, ReproductionStatus status, c
         reproduction->detail = arena_printf(report->arena, "%s\n%s", before, detail);
 }
 
-static const char *describe(Arena *arena, const Trial *trial, ReproductionStatus status) {
-    const char *what = "did not reach the flagged line";
-    if (status == REPRODUCTION_CONFIRMED)
-        return arena_printf(arena, "the runtime saw it in %s", trial->subject);
-    if (status == REPRODUCTION_NOT_OBSERVED)
-        what = "ran the flagged line without this fault";
-    return arena_printf(arena, "%s %s%s%s", trial->subject, what, trial->ending ? ", and " : "",
-                        trial->ending ? trial->ending : "");
+/* What else happened in a run that did not show the fault. */
+static const char *describe_mishap(Arena *arena, const Trial *trial) {
+    for (const Event *event = trial->log.events; trial->driver && event < trial->log.events + trial->log.count; event++)
+        if (event->kind == EVENT_NOTICE && g_str_has_prefix(event->message, "was refused"))
+            return arena_printf(arena, ", and %s", event->message);
+    return trial->ending ? arena_printf(arena, ", and %s", trial->ending) : "";
+}
+
+/* Of several runs of one thing with one outcome, the first stands for all. */
+static void record_miss(Report *report, unsigned index, const Trial *trial, ReproductionStatus status) {
+    const char *before = report_entry(report, index)->reproduction.detail;
+    const char *outcome = arena_printf(report->arena, "%s %s", trial->subject,
+                                       status == REPRODUCTION_NOT_OBSERVED ? "ran the flagged line without this fault"
+                                                                           : "did not reach the flagged line");
+    if (!before || !strstr(before, outcome))
+        verdict_record(report, index, status,
+                       arena_printf(report->arena, "%s%s", outcome, describe_mishap(report->arena, trial)));
 }
 
 static void record_events(Reproduction *reproduction, const Event *event, Arena *arena) {
@@ -75,7 +84,10 @@ static void judge(Report *report, Workshop *workshop, const Trial *trial, unsign
         workshop_keep(workshop, trial->program);
         workshop_keep(workshop, trial->driver);
     }
-    verdict_record(report, index, status, describe(report->arena, trial, status));
+    if (event)
+        verdict_record(report, index, status, arena_printf(report->arena, "the runtime saw it in %s", trial->subject));
+    else
+        record_miss(report, index, trial, status);
 }
 
 void verdict_from_trial(Report *report, Workshop *workshop, const Trial *trial) {

@@ -5,26 +5,6 @@
 
 #include <string.h>
 
-/* Made-up arguments must not reach anything outside the program and its scratch folder. */
-static const char *outward_call(const Session *session, const char *program) {
-    static const char *const calls[] = {"kill",    "killpg",  "sigqueue", "ptrace",      "system",
-                                        "popen",   "execl",   "execlp",   "execle",      "execv",
-                                        "execvp",  "execvpe", "execve",   "posix_spawn", "posix_spawnp",
-                                        "connect", "sendto",  "bind",     "getaddrinfo", "gethostbyname",
-                                        "shmctl",  "semctl",  "msgctl",   "reboot",      NULL};
-    const ElfReader *elf = session->workshop->elf;
-    ElfFile *file = elf->open(program);
-    const GArray *symbols = file ? elf->symbols(file) : NULL;
-    const char *found = NULL;
-    for (unsigned i = 0; symbols && !found && i < symbols->len; i++) {
-        const ElfSymbol *symbol = &g_array_index(symbols, ElfSymbol, i);
-        if (!symbol->is_defined && g_strv_contains(calls, symbol->name))
-            found = arena_strdup(session->arena, symbol->name);
-    }
-    elf->close(file);
-    return found;
-}
-
 static const CompileCommand *save_driver(Session *session, const char *text, const CompileCommand *model) {
     CompileCommand *command = arena_copy(session->arena, model, sizeof *model);
     command->path = workshop_file(session->workshop, "driver", model->is_cxx ? ".cpp" : ".c");
@@ -39,21 +19,15 @@ static const CompileCommand *save_driver(Session *session, const char *text, con
 }
 
 static void run_driver(Session *session, unsigned index, const Program *program, const char *driver) {
-    static const char *const inputs[][3] = {
+    static const char *const inputs[][4] = {
         {NULL},
         {"1", "x", NULL},
         {"0", NULL},
+        {"8", "text", "0", NULL},
         {"-1", "7", NULL},
         {"1001", "a-name,with=several:parts-that-outgrows-any-small-buffer.txt", NULL}};
-    const char *call = outward_call(session, program->path);
-    if (call) {
-        report_entry(session->report, index)->reproduction.driver = driver;
-        workshop_keep(session->workshop, driver);
-        verdict_record(
-            session->report, index, REPRODUCTION_NOT_REACHED,
-            arena_printf(session->arena, "a driver was not run, because its made-up arguments could reach '%s'", call));
-        return;
-    }
+    /* It may confirm other findings, but its failures are news for this one alone. */
+    g_hash_table_remove_all(program->covered);
     g_hash_table_add(program->covered, GUINT_TO_POINTER(index));
     Launch launch = {.program = program, .subject = "a generated driver", .driver = driver};
     for (size_t i = 0; i < G_N_ELEMENTS(inputs) && verdict_is_open(session->report, index); i++) {
@@ -69,24 +43,25 @@ void via_drivers(Session *session, unsigned index) {
     const Finding *finding = &report_entry(session->report, index)->finding;
     const char *failure = NULL;
     bool has_run = false;
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     for (DriverStyle style = 0; style < DRIVER_STYLE_COUNT && verdict_is_open(session->report, index); style++) {
         g_autoptr(GPtrArray) included = g_ptr_array_new(), seeds = g_ptr_array_new();
         const char *text = session_take(session, driver_write(session->catalog, finding, style, included));
         if (!text)
-            return;
-        /* Findings in one class often get the same driver, which is built once. */
+            continue;
+        /* Findings in one class often get the same driver, which is compiled once. */
         const CompileCommand *command = g_hash_table_lookup(session->drivers, text);
         if (!command)
             g_hash_table_insert(session->drivers, (char *)text,
                                 (void *)(command = save_driver(session, text, included->pdata[0])));
-        else if (style > 0)
+        if (!g_hash_table_add(tried, (void *)command))
             continue;
         g_ptr_array_add(seeds, (void *)command);
         g_auto(Program) program = builder_build(session->builder, seeds, included);
         if (program.path)
             run_driver(session, index, &program, command->path);
-        has_run |= program.path != NULL;
-        if (!program.path && !failure) {
+        has_run |= !program.failure;
+        if (program.failure && !failure) {
             failure = program.failure;
             workshop_keep(session->workshop, command->path);
         }

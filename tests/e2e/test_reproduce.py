@@ -19,11 +19,16 @@ PROBED_CASES = (
     "dispose-callback-wrong-family",
     "factory-base-no-virtual-dtor",
     "fixed-ring-leaves-elements",
+    "global-new-returns-malloc",
     "library-message-cleanup-attribute",
+    "member-destroyed-by-hand",
+    "nothrow-form-unpaired",
     "placement-over-live-member",
+    "pool-exhaustion-returns-null",
     "script-userdata-without-finalizer",
     "static-char-storage-unaligned",
     "tagged-array-placement-cookie-overrun",
+    "virtual-getter-returns-array",
 )
 
 LIBRARY = """
@@ -65,9 +70,10 @@ class Reproduce(ProjectTest):
             folder = self.project / str(number)
             folder.mkdir()
             stage(program, folder)
+            markers = read_markers(folder)
             confirmed = [r for r in self.reproduce(cwd=folder) if r["properties"]["reproduction"] == "confirmed"]
             seen = {(place, result["ruleId"]) for result in confirmed for place in places(result, folder)}
-            return [f"{program}: {rule}" for _, rule in read_markers(folder) - seen]
+            return [f"{program}: {rule}" for _, rule in markers - seen]
 
         # The stack's layout decides whether that one storage is aligned.
         programs = [path for path in CASES.glob("core-*/bad") if path.parent.name != "core-placement-unaligned"]
@@ -115,7 +121,7 @@ class Reproduce(ProjectTest):
         self.assert_outcome(self.outcome(text), "not-reached", "did not reach")
 
     def test_the_commands_repeat_the_fault_and_the_project_is_untouched(self) -> None:
-        outcome = self.outcome("int main() { delete new int[2]; }")
+        outcome = self.outcome("int main() { delete new int[2]; }", "--no-cache")
         self.assertIn("[array-mismatch]", self.command("sh", "-c", outcome["command"]).stderr)
         self.assertIn("break allocmatch_fault", outcome["debug_command"])
         self.assertEqual(sorted(path.name for path in self.project.iterdir()), ["compile_commands.json", "main.cpp"])
@@ -143,9 +149,33 @@ class Reproduce(ProjectTest):
             """
         self.assert_outcome(self.outcome(text, name="measure.c"), "confirmed", "driver")
 
-    def test_a_driver_does_not_run_code_that_reaches_outside(self) -> None:
-        text = '#include <cstdlib>\nvoid start(int size) { delete new char[size]; std::system("true"); }'
-        self.assert_outcome(self.outcome(text), "not-reached", "could reach 'system'")
+    def test_a_driver_is_refused_calls_that_reach_outside(self) -> None:
+        witness = self.scratch / "ran"
+        template = '#include <cstdlib>\nvoid start(int n) {{\n if (std::system("touch {}") {} 0)\n  delete new char[n];\n}}'
+        self.assert_outcome(self.outcome(template.format(witness, "==")), "not-reached", "refused a call of 'system'")
+        self.assert_outcome(self.outcome(template.format(witness, "!=")), "confirmed")
+        self.assertFalse(witness.exists())
+
+    def test_a_driver_feeds_streams_and_survives_exceptions(self) -> None:
+        text = """
+            #include <cstdio>
+            #include <istream>
+            struct Row {
+                int *cells = nullptr;
+                void read(std::istream &in, FILE *more) {
+                    int width = 0, height = 0;
+                    if (in >> width && std::fscanf(more, "%d", &height) == 1)
+                        cells = new int[width * height];
+                    throw width;
+                }
+                ~Row() { delete cells; }
+            };
+            """
+        self.assert_outcome(self.outcome(text), "confirmed", "driver")
+
+    def test_a_missing_library_matters_only_once_it_is_called(self) -> None:
+        text = "void elsewhere();\nint main() { delete new int[2]; elsewhere(); }"
+        self.assert_outcome(self.outcome(text), "confirmed")
 
     def test_an_operator_is_shown_what_running_out_of_memory_is(self) -> None:
         text = """
@@ -166,14 +196,16 @@ class Reproduce(ProjectTest):
     def test_a_leak_after_a_failed_allocation(self) -> None:
         text = """
             #include <stdlib.h>
-            int main(void) {
+            int work(void) {
                 char *first = malloc(8);
                 char *second = malloc(8);
                 if (!second)
                     return 1;
                 free(second);
                 free(first);
+                return 0;
             }
+            int main(void) { return work(); }
             """
         self.assert_outcome(self.outcome(text, name="main.c"), "confirmed", "when allocation 2 fails")
 

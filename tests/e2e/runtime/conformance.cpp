@@ -170,8 +170,12 @@ template <class T> void check_expressions() {
 void check_malloc() {
     form_name = "malloc";
     volatile std::size_t huge = SIZE_MAX;
+    // Through pointers, since an optimizer takes an unused allocation to have succeeded.
+    void *(*volatile allocate)(std::size_t) = std::malloc;
+    void *(*volatile allocate_zeroed)(std::size_t, std::size_t) = std::calloc;
+    void *(*volatile allocate_pages)(std::size_t) = pvalloc;
     errno = 0;
-    CHECK(!std::malloc(huge) && errno == ENOMEM && !std::calloc(huge / 2 + 2, 2) && !pvalloc(huge));
+    CHECK(!allocate(huge) && errno == ENOMEM && !allocate_zeroed(huge / 2 + 2, 2) && !allocate_pages(huge));
     char *text = strdup("kept");
     for (std::size_t size : {5, 100, 70000, 5000000, 200, 5}) {
         text = static_cast<char *>(std::realloc(text, size));
