@@ -41,8 +41,7 @@ static void note_fitting_site(Faults *faults, const Site *site) {
 }
 
 void faults_note_fit(Faults *faults, const Pointee *pointee, const Release *release) {
-    if ((release->flags & RELEASE_BY_OWNER) && release->type && type_has(release->type, IR_TYPE_CHARACTER))
-        g_hash_table_insert(faults->handed_over, (gpointer)pointee->storage, (gpointer)release);
+
     note_fitting_site(faults, release->site);
     note_fitting_site(faults, pointee_site(pointee));
     note_fitting_site(faults, pointee->storage->site);
@@ -70,6 +69,8 @@ bool faults_proviso_holds(const Faults *faults, const Fault *fault) {
         return !faults_site_fits(faults, fault->end);
     case PROVISO_NEVER_DESTROYED:
         return !faults_ever_destroyed(faults, fault->pointee->object->type);
+    case PROVISO_NEVER_CALLED:
+        return !fault->entry->is_called;
     case PROVISO_NONE:
         break;
     }

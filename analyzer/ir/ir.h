@@ -143,8 +143,8 @@ typedef enum {
     IR_COPY,   /* the record or array of `type` at a is made from the one at b; `variant` is an IrCopyKind. Stands for
                   every implicit, defaulted or trivial copy or move, and for all those of library types. */
     /* result = symbol(operands...). With IR_INDIRECT there is no symbol, and a is the callee. With IR_RESULT_ADDRESS
-     * the last operand is where a record result is built. `type` is the result's type. If the callee's only parameter is a
-     * void *, amount is the key of what the argument pointed to before any implicit conversion. */
+     * the last operand is where a record result is built. `type` is the result's type. If the callee's only parameter
+     * is a void *, amount is the key of what the argument pointed to before any implicit conversion. */
     IR_CALL,
     /* result = storage for `type` (the element type of an array), from the operator `symbol` (0: a usual global
      * one). a is the element count (1 for a scalar), b... are the placement arguments; amount is the size of the
@@ -156,7 +156,7 @@ typedef enum {
     IR_DELETE,
     IR_DESTROY,   /* runs the destructor of `type` (possibly an array) at a, with those of its members and bases */
     IR_SCOPE_END, /* the storage of the slot a ends; only needed for slots of inner scopes */
-    IR_ESCAPE,    /* code that the IR cannot express (asm, a thrown pointer) may keep or change the operands */
+    IR_ESCAPE,    /* code that the IR cannot express (asm, a thrown object) may keep or change the operands */
 } IrOpcode;
 
 typedef enum {

@@ -10,6 +10,7 @@ Cells *cells_new(Program *program) {
         .seed_set = interner_new(arena, offsetof(Seed, tags), sizeof(Seed)),
         .edge_set = interner_new(arena, offsetof(Edge, travels), sizeof(Edge)),
         .sink_set = interner_new(arena, offsetof(Sink, calls), sizeof(Sink)),
+        .address_set = interner_new(arena, sizeof(Address), sizeof(Address)),
         .call_set = interner_new(arena, offsetof(IndirectCall, site), sizeof(IndirectCall)),
         .placement_set = interner_new(arena, sizeof(Placement), sizeof(Placement)),
         .tag_sets = interner_new(arena, sizeof(Tags), sizeof(Tags)),
@@ -18,7 +19,7 @@ Cells *cells_new(Program *program) {
         .sinks = program_new_array(program),
         .calls = program_new_array(program),
         .placements = program_new_array(program),
-        .aliases = g_array_new(FALSE, FALSE, sizeof(CellId)),
+        .addresses = program_new_array(program),
     };
     cells_add(cells, 1);
     return cells;
@@ -26,7 +27,7 @@ Cells *cells_new(Program *program) {
 
 void cells_free(Cells *cells) {
     g_array_unref(cells->cells);
-    g_array_unref(cells->aliases);
+
     g_hash_table_unref(cells->named);
 }
 
@@ -105,28 +106,29 @@ Seed *cells_seed(Cells *cells, Seed seed) {
     return add_fact(cells->seed_set, cells->seeds, &seed, sizeof seed, &is_new);
 }
 
-Edge *cells_edge(Cells *cells, Edge edge) {
+void cells_edge(Cells *cells, Edge edge) {
     if (!edge.from || !edge.to || edge.from == edge.to)
-        return NULL;
+        return;
     bool is_new = false;
     cells_at(cells, edge.to)->is_filled = true;
-    Edge *kept = add_fact(cells->edge_set, cells->edges, &edge, sizeof edge, &is_new);
-    return is_new ? kept : NULL;
+    add_fact(cells->edge_set, cells->edges, &edge, sizeof edge, &is_new);
 }
 
 void cells_sink(Cells *cells, Sink sink) {
     bool is_new = false;
+    for (uint64_t i = 0; sink.required && i < sink.required->count; i++)
+        cells_at(cells, sink.required->tags[i].cell)->is_tested = true;
     add_fact(cells->sink_set, cells->sinks, &sink, sizeof sink, &is_new);
 }
 
-void cells_alias(Cells *cells, CellId a, CellId b) {
-    const CellId pair[] = {a, b};
-    if (a && b && a != b)
-        g_array_append_vals(cells->aliases, pair, 2);
+void cells_address(Cells *cells, Address address) {
+    bool is_new = false;
+    add_fact(cells->address_set, cells->addresses, &address, sizeof address, &is_new);
 }
 
 const IndirectCall *cells_indirect_call(Cells *cells, IndirectCall call) {
     bool is_new = false;
+    cells_at(cells, call.callee_home)->is_tested = true;
     IndirectCall *kept = add_fact(cells->call_set, cells->calls, &call, sizeof call, &is_new);
     if (is_new)
         kept->first = cells_add(cells, 1 + call.instruction->operand_count);

@@ -1,6 +1,6 @@
 /* Cells: the places where a pointer can rest between two call trees. A cell is a field, a global, a parameter or
  * result of a call that no summary covers, a value that a join blurred, or whatever the pointers in another cell point
- * to. The walk records what goes into, between and out of them; cells/solver.c then joins it all. */
+ * to. The walk records what goes into, between and out of them; cells/origins.c then joins it all. */
 #pragma once
 
 #include "engine/faults.h"
@@ -14,6 +14,8 @@ typedef struct {
     const IrField *field;
     Type *owner, *type; /* of a field; `type` of a global too */
     bool is_unsteady;   /* changes apart from the pointers beside it, so it is no tag */
+    bool is_tested;     /* a release or a call depends on it, so it is a tag worth keeping */
+    bool is_in_locals;  /* a field that gets a pointer in some local variable */
     bool is_filled;     /* some pointer goes into it */
 } Cell;
 
@@ -26,10 +28,12 @@ enum {
     FLOW_INVARIANT = 1 << 3,  /* into a method's own object, a new object or a global, not just some instance */
     FLOW_FLAGGED = 1 << 4,    /* guarded by what is in memory, which may record how the pointer was obtained */
     FLOW_UNTYPED = 1 << 5,    /* through a void * or a union, which may hold different things at different times */
+    FLOW_SHARED = 1 << 6,     /* through a field or global */
+    FLOW_CHOSEN = 1 << 7,     /* through one of the targets of a function pointer or a virtual call */
     FLOW_OWN = 1 << 8,        /* in the object that a method is called on */
     FLOW_INTO_INPUT = 1 << 9, /* in an object that the caller passes */
-    FLOW_CHOSEN = 1 << 7,     /* through one of the targets of a function pointer or a virtual call */
-    FLOW_SHARED = 1 << 6,     /* through a field or global */
+    FLOW_INTO_VIEW = 1 << 10, /* see cells/views.h */
+    FLOW_OUT_OF_VIEW = 1 << 11,
 };
 
 INTERNED_KEYS_BEGIN
@@ -51,6 +55,7 @@ typedef struct {
 typedef struct {
     const Pointee *pointee;
     const Function *writer;
+    const Type *holder; /* the class of the object whose member this goes into, or behind; NULL if unknown */
     const Trail *travels;
     CellId cell;
     uint32_t flags;
@@ -63,18 +68,22 @@ typedef struct {
 typedef struct {
     CellId from, to;
     uint64_t flags;
+    const Tags *required;
     /* not part of the key */
     const Trail *travels;
-    const Tags *
-        requires;
 } Edge;
+
+/* A cell gets the address of another. */
+typedef struct {
+    CellId holder, place;
+} Address;
 
 /* Whatever is in a cell is released. */
 typedef struct {
     const Release *release;
-    const Tags *
-        requires;
+    const Tags *required;
     const Function *function; /* the one in which the pointer was read */
+    const Type *holder;       /* as a Seed's */
     int64_t offset;
     CellId cell;
     uint32_t flags;
@@ -108,9 +117,8 @@ typedef struct {
     Program *program;
     GArray *cells;
     GHashTable *named; /* key of a field or global -> id */
-    Interner *seed_set, *edge_set, *sink_set, *call_set, *placement_set, *tag_sets;
-    GPtrArray *seeds, *edges, *sinks, *calls, *placements;
-    GArray *aliases; /* pairs of ids that are one cell */
+    Interner *seed_set, *edge_set, *sink_set, *address_set, *call_set, *placement_set, *tag_sets;
+    GPtrArray *seeds, *edges, *sinks, *addresses, *calls, *placements;
 } Cells;
 
 Cells *cells_new(Program *program);
@@ -129,10 +137,9 @@ CellId cells_result(Cells *cells, Function *function);
 CellId cells_input(Cells *cells, Function *function, uint32_t index);
 
 Seed *cells_seed(Cells *cells, Seed seed);
-/* Gives the edge if it is new. */
-Edge *cells_edge(Cells *cells, Edge edge);
+void cells_edge(Cells *cells, Edge edge);
 void cells_sink(Cells *cells, Sink sink);
-void cells_alias(Cells *cells, CellId a, CellId b);
+void cells_address(Cells *cells, Address address);
 /* The same call always gets the same cells. */
 const IndirectCall *cells_indirect_call(Cells *cells, IndirectCall call);
 void cells_placement(Cells *cells, Placement placement);

@@ -1,13 +1,13 @@
 #include "engine/cells/origins.h"
 
-#include "engine/link/classify.h"
-#include "engine/walk/known.h"
+#include "engine/cells/graph.h"
+#include "engine/cells/indirect.h"
+#include "engine/cells/views.h"
 
 /* Past this many origins a cell takes only those of a new kind, which is all that judging needs. */
-enum { MANY_ORIGINS = 24, MOST_ORIGINS = 200, MOST_BORROWED = 3 };
+enum { MANY_ORIGINS = 16, MOST_ORIGINS = 200, MOST_BORROWED = 3 };
 
 typedef struct {
-    CellId parent, contents;
     Origin *first, *last;
     GSList *edges, *sinks, *calls;
     uint32_t count, borrowed_count;
@@ -18,61 +18,35 @@ struct Origins {
     const Facts *facts;
     Arena *arena;
     GArray *nodes;
+    guint edge_count;   /* of those that the nodes list */
+    const bool *wanted; /* the cells that lead to something that is judged; NULL while functions are carried */
+    Interner *arrivals;
     GQueue pending; /* Origins that have not left their cell yet */
 };
 
-static Node *raw_node(Origins *origins, CellId cell) {
-    while (origins->nodes->len < origins->cells->cells->len) {
-        CellId id = origins->nodes->len;
-        const Node node = {.parent = id, .contents = cells_at(origins->cells, id)->contents};
-        g_array_append_val(origins->nodes, node);
-    }
+INTERNED_KEYS_BEGIN
+/* One pointer, or any of a kind, in one cell. */
+typedef struct {
+    const void *subject;
+    const Family *family;
+    const Tags *tags;
+    const Type *holder;
+    int64_t offset;
+    CellId cell;
+    uint32_t kind;
+    /* not part of the key */
+    GSList *origins;
+} Arrival;
+INTERNED_KEYS_END
+
+static Node *node_of(Origins *origins, CellId cell) {
+    if (cell >= origins->nodes->len)
+        g_array_set_size(origins->nodes, origins->cells->cells->len);
     return &g_array_index(origins->nodes, Node, cell);
 }
 
-CellId origins_representative(Origins *origins, CellId cell) {
-    for (Node *node = raw_node(origins, cell); node->parent != cell; node = raw_node(origins, cell)) {
-        node->parent = raw_node(origins, node->parent)->parent;
-        cell = node->parent;
-    }
-    return cell;
-}
-
-static Node *node_of(Origins *origins, CellId cell) {
-    return raw_node(origins, origins_representative(origins, cell));
-}
-
-static GSList *prepend(Origins *origins, GSList *list, const void *item) {
-    return arena_copy(origins->arena, &(GSList){(gpointer)item, list}, sizeof(GSList));
-}
-
-/* Makes two cells one, and with them what their pointers point to. */
-static void unify(Origins *origins, CellId a, CellId b) {
-    while (a && b) {
-        a = origins_representative(origins, a);
-        b = origins_representative(origins, b);
-        if (a == b)
-            return;
-        /* A named cell makes the better representative, for its name and type. */
-        bool keeps_b = cells_at(origins->cells, a)->kind != CELL_FIELD && cells_at(origins->cells, b)->name;
-        Node *kept = raw_node(origins, keeps_b ? b : a), *merged = raw_node(origins, keeps_b ? a : b);
-        merged->parent = kept->parent;
-        a = kept->contents;
-        b = merged->contents;
-        kept->contents = a ? a : b;
-    }
-}
-
-static void share_contents(Origins *origins, CellId a, CellId b) {
-    if (!node_of(origins, a)->contents && !node_of(origins, b)->contents) {
-        CellId contents = cells_add(origins->cells, 1);
-        node_of(origins, a)->contents = contents;
-    }
-    Node *one = node_of(origins, a), *other = node_of(origins, b);
-    if (one->contents && other->contents)
-        unify(origins, one->contents, other->contents);
-    else
-        one->contents = other->contents = one->contents ? one->contents : other->contents;
+static void prepend(Origins *origins, GSList **list, const void *item) {
+    *list = arena_copy(origins->arena, &(GSList){(gpointer)item, *list}, sizeof(GSList));
 }
 
 Agreement tags_compare(const Cells *cells, const Tags *held, const Tags *required) {
@@ -94,30 +68,31 @@ static bool is_borrowed(const Pointee *pointee) {
     return pointee->storage && pointee->storage->kind != STORAGE_HEAP && !pointee->object;
 }
 
-static bool same_kind(const Pointee *a, const Pointee *b) {
-    if (!a->storage || !b->storage)
-        return a == b;
-    bool same_object = a->object && b->object
-                           ? a->object->type == b->object->type && a->object->flags == b->object->flags
-                           : a->object == b->object;
-    return same_object && a->storage->family == b->storage->family && a->storage->kind == b->storage->kind &&
-           a->offset == b->offset && a->offset_kind == b->offset_kind;
+static Arrival *arrival_of(Origins *origins, const Origin *origin, bool by_kind) {
+    const Pointee *pointee = origin->pointee;
+    Arrival key = {.subject = pointee,
+                   .tags = origin->tags,
+                   .cell = origin->cell,
+                   .holder = origin->from ? NULL : origin->seed->holder};
+    if (by_kind && pointee->storage) {
+        key.subject = pointee->object ? pointee->object->type : NULL;
+        key.family = pointee->storage->family;
+        key.offset = is_borrowed(pointee) ? 0 : pointee->offset;
+        key.kind = 1U | pointee->storage->kind << 1U | pointee->offset_kind << 4U |
+                   (pointee->object ? pointee->object->flags << 6U : 0);
+    }
+    return interner_intern(origins->arrivals, &key, NULL);
 }
 
-static bool is_news(const Node *node, const Origin *origin) {
-    bool is_crowded =
-        node->count >= MANY_ORIGINS || (is_borrowed(origin->pointee) && node->borrowed_count >= MOST_BORROWED);
-    for (const Origin *held = node->first; held; held = held->next) {
-        /* One with fewer doubts about it is worth having too. */
-        const uint32_t merits = FLOW_INVARIANT | FLOW_INTO_INPUT;
-        bool is_as_good = !(held->flags & ~origin->flags & ~merits) && !(origin->flags & ~held->flags & merits) &&
-                          (!(origin->flags & FLOW_OWN) || origin->from ||
-                           held->seed->writer->ir->owner == origin->seed->writer->ir->owner);
-        if (is_as_good && held->tags == origin->tags &&
-            (held->pointee == origin->pointee || (is_crowded && same_kind(held->pointee, origin->pointee))))
-            return false;
+/* One with fewer doubts about it is worth having too. */
+static bool has_as_good(const Arrival *arrival, const Origin *origin) {
+    const uint32_t merits = FLOW_INVARIANT | FLOW_INTO_INPUT;
+    for (const GSList *item = arrival->origins; item; item = item->next) {
+        uint32_t held = ((const Origin *)item->data)->flags;
+        if (!(held & ~origin->flags & ~merits) && !(origin->flags & ~held & merits))
+            return true;
     }
-    return node->count < MOST_ORIGINS;
+    return false;
 }
 
 static bool is_untyped(const Cell *cell) {
@@ -127,13 +102,18 @@ static bool is_untyped(const Cell *cell) {
 }
 
 static void arrive(Origins *origins, Origin origin) {
-    origin.cell = origins_representative(origins, origin.cell);
     const Cell *cell = cells_at(origins->cells, origin.cell);
-    origin.flags |= (is_untyped(cell) ? FLOW_UNTYPED : 0) | (cell->type ? FLOW_SHARED : 0);
-    Node *node = raw_node(origins, origin.cell);
-    if (!is_news(node, &origin))
+    Node *node = node_of(origins, origin.cell);
+    if (node->count >= MOST_ORIGINS || (origins->wanted && !origins->wanted[origin.cell]))
+        return;
+    origin.flags |= (is_untyped(cell) ? FLOW_UNTYPED : 0) | (cell->kind == CELL_PASSAGE ? 0 : FLOW_SHARED);
+    bool is_crowded =
+        node->count >= MANY_ORIGINS || (is_borrowed(origin.pointee) && node->borrowed_count >= MOST_BORROWED);
+    Arrival *arrival = arrival_of(origins, &origin, is_crowded);
+    if (has_as_good(arrival, &origin))
         return;
     Origin *kept = arena_copy(origins->arena, &origin, sizeof origin);
+    prepend(origins, &arrival->origins, kept);
     *(node->last ? &node->last->next : &node->first) = kept;
     node->last = kept;
     node->count++;
@@ -141,83 +121,37 @@ static void arrive(Origins *origins, Origin origin) {
     g_queue_push_tail(&origins->pending, kept);
 }
 
+/* A field that nothing releases only looks at what others own. */
+static bool leaves_a_view(Origins *origins, const Origin *origin, const Edge *edge) {
+    return cells_at(origins->cells, edge->from)->type && !node_of(origins, edge->from)->sinks &&
+           !(edge->flags & FLOW_INTO_VIEW) &&
+           (cells_at(origins->cells, edge->to)->type || !(origin->flags & FLOW_UNTYPED));
+}
+
 static void cross(Origins *origins, const Origin *origin, const Edge *edge) {
-    Agreement agreement = tags_compare(origins->cells, origin->tags, edge->requires);
-    Origin moved = {
-        origin->pointee, origin->tags, origin->seed, origin,
-        edge->travels,   NULL,         edge->to,     (origin->flags & ~(uint32_t)FLOW_OWN) | (uint32_t)edge->flags};
-    if (agreement == TAGS_DISAGREE)
+    Agreement agreement = tags_compare(origins->cells, origin->tags, edge->required);
+    if (agreement == TAGS_DISAGREE || ((edge->flags & FLOW_OUT_OF_VIEW) && (origin->flags & FLOW_INTO_VIEW)))
         return;
+    uint32_t flags =
+        (origin->flags & ~(uint32_t)(FLOW_OWN | FLOW_INTO_VIEW)) | (edge->flags & ~(uint32_t)FLOW_OUT_OF_VIEW);
     if (agreement == TAGS_AGREE)
-        moved.flags &= ~(uint32_t)(FLOW_UNTYPED | FLOW_GUARDED | FLOW_CHOSEN | FLOW_WEAK);
-    /* A field that nothing releases only looks at what others own. */
-    if (cells_at(origins->cells, origin->cell)->type && !node_of(origins, origin->cell)->sinks &&
-        agreement != TAGS_AGREE &&
-        (cells_at(origins->cells, origins_representative(origins, edge->to))->type || !(origin->flags & FLOW_UNTYPED)))
-        moved.flags |= FLOW_WEAK;
-    if (origin->pointee->storage &&
-        ((moved.flags & FLOW_SHIFTED) || (is_borrowed(origin->pointee) && (moved.flags & FLOW_WEAK))) &&
-        (is_borrowed(origin->pointee) || (origin->flags & FLOW_SHIFTED)))
-        return;
-    arrive(origins, moved);
+        flags &= ~(uint32_t)(FLOW_UNTYPED | FLOW_GUARDED | FLOW_CHOSEN | FLOW_WEAK);
+    else if (leaves_a_view(origins, origin, edge))
+        flags |= FLOW_WEAK;
+    bool is_past_judging =
+        is_borrowed(origin->pointee) ? flags & (FLOW_SHIFTED | FLOW_WEAK) : origin->flags & FLOW_SHIFTED;
+    if (!is_past_judging)
+        arrive(origins,
+               (Origin){origin->pointee, origin->tags, origin->seed, origin, edge->travels, NULL, edge->to, flags});
 }
 
-static void add_edge(Origins *origins, const Edge *edge) {
-    Node *node = node_of(origins, edge->from);
-    node->edges = prepend(origins, node->edges, edge);
-    for (const Origin *origin = node->first; origin; origin = origin->next)
-        cross(origins, origin, edge);
-}
-
-static void add_sink(Origins *origins, const Sink *sink) {
-    Node *node = node_of(origins, sink->cell);
-    node->sinks = prepend(origins, node->sinks, sink);
-}
-
-static void connect(Origins *origins, Edge edge) {
-    if (edge.from && edge.to)
-        add_edge(origins, arena_copy(origins->arena, &edge, sizeof edge));
-}
-
-static void call_known_target(Origins *origins, const IndirectCall *call, Function *target, const Tags *pairing) {
-    Cells *cells = origins->cells;
-    Release release;
-    int index = known_release(cells->program, target, call->site, &release);
-    if (call->site && index >= 0 && (uint32_t)index + 1 < call->instruction->operand_count &&
-        !(target->known && target->known->releases_address)) {
-        CellId passage = cells_add(cells, 1);
-        cells_sink(cells, (Sink){.release = facts_release(origins->facts, release),
-                                 .cell = passage,
-                                 .function = call->site->function});
-        add_sink(origins, cells->sinks->pdata[cells->sinks->len - 1]);
-        connect(origins, (Edge){call->first + 2 + (uint32_t)index, passage, FLOW_CHOSEN, NULL, pairing});
+static void take_new_edges(Origins *origins) {
+    while (origins->edge_count < origins->cells->edges->len) {
+        const Edge *edge = origins->cells->edges->pdata[origins->edge_count++];
+        prepend(origins, &node_of(origins, edge->from)->edges, edge);
+        for (const Origin *origin = node_of(origins, edge->from)->first; origin; origin = origin->next)
+            cross(origins, origin, edge);
     }
-    Storage storage = known_storage(cells->program, target, call->site);
-    if (call->site && storage.family && (!target->known || target->known->allocates == ARGUMENT_RESULT)) {
-        const Seed *seed =
-            cells_seed(cells, (Seed){.pointee = facts_pointee(
-                                         origins->facts, (Pointee){.storage = facts_storage(origins->facts, storage)}),
-                                     .cell = call->first + 1,
-                                     .writer = call->site->function});
-        arrive(origins, (Origin){.pointee = seed->pointee, .seed = seed, .cell = seed->cell, .flags = FLOW_CHOSEN});
-    }
-}
-
-static void add_target(Origins *origins, const IndirectCall *call, Function *target) {
-    Cells *cells = origins->cells;
-    const Tags *pairing =
-        call->callee_home ? cells_tags(cells, &(Tags){{{target, 1, 1, call->callee_home, false}}, 1}) : NULL;
-    if (!target->is_classified)
-        classify_function(cells->program, target);
-    if (target->builtin || target->known) {
-        call_known_target(origins, call, target, pairing);
-        return;
-    }
-    const Trail *travels = trail_add(origins->facts, NULL, STEP_PASSED, call->site, target->ir->name);
-    for (uint32_t i = 0; target->body && i + 1 < call->instruction->operand_count; i++)
-        connect(origins, (Edge){call->first + 2 + i, cells_input(cells, target, i), FLOW_CHOSEN, travels, pairing});
-    if (target->body)
-        connect(origins, (Edge){cells_result(cells, target), call->first + 1, FLOW_CHOSEN, NULL, NULL});
 }
 
 static bool is_first_of_its_function(Origins *origins, const Origin *origin) {
@@ -231,52 +165,87 @@ static void spread(Origins *origins) {
     for (const Origin *origin; (origin = g_queue_pop_head(&origins->pending));) {
         for (const GSList *edge = node_of(origins, origin->cell)->edges; edge; edge = edge->next)
             cross(origins, origin, edge->data);
-        if (origin->pointee->function && is_first_of_its_function(origins, origin))
-            for (const GSList *call = node_of(origins, origin->cell)->calls; call; call = call->next)
-                add_target(origins, call->data, origin->pointee->function);
+        const GSList *call = origin->pointee->function ? node_of(origins, origin->cell)->calls : NULL;
+        for (; call && is_first_of_its_function(origins, origin); call = call->next)
+            indirect_add_target(origins->cells, origins->facts, call->data, origin->pointee->function);
+        take_new_edges(origins);
     }
+}
+
+/* Tags that nothing asks about would only multiply the origins. */
+static const Tags *telling_tags(Cells *cells, const Tags *tags) {
+    Tags telling = {.count = 0};
+    for (uint64_t i = 0; tags && i < tags->count; i++) {
+        const Cell *cell = cells_at(cells, tags->tags[i].cell);
+        if (cell->is_tested && !cell->is_unsteady && tags->tags[i].low == tags->tags[i].high)
+            telling.tags[telling.count++] = tags->tags[i];
+    }
+    return cells_tags(cells, &telling);
+}
+
+/* Carries either the functions or the data. */
+static void sow(Origins *origins, bool functions) {
+    take_new_edges(origins);
+    for (guint i = 0; i < origins->cells->seeds->len; i++) {
+        const Seed *seed = origins->cells->seeds->pdata[i];
+        if ((seed->pointee->function != NULL) == functions)
+            arrive(origins,
+                   (Origin){.pointee = seed->placed ? seed->placed : seed->pointee,
+                            .tags = telling_tags(origins->cells, seed->tags),
+                            .seed = seed,
+                            .travels = seed->travels,
+                            .cell = seed->cell,
+                            .flags = seed->flags &
+                                     (seed->is_lasting ? UINT32_MAX : ~(uint32_t)(FLOW_INVARIANT | FLOW_INTO_INPUT))});
+    }
+    spread(origins);
 }
 
 /* A union's member that is released but never written gets what was written as another. */
-static void connect_union_members(Origins *origins, CellId id) {
-    const Cell cell = *cells_at(origins->cells, id);
+static void connect_union_members(Cells *cells, CellId id) {
+    const Cell cell = *cells_at(cells, id);
     for (uint32_t i = 0;
          cell.owner && !cell.is_filled && type_has(cell.owner, IR_TYPE_UNION) && i < cell.owner->ir->field_count; i++)
-        connect(origins, (Edge){.from = cells_field(origins->cells, cell.owner->ir->key, cell.owner->ir->fields[i].key),
-                                .to = id});
+        cells_edge(cells,
+                   (Edge){.from = cells_field(cells, cell.owner->ir->key, cell.owner->ir->fields[i].key), .to = id});
 }
 
+static bool *find_wanted(const Cells *cells) {
+    bool *wanted = g_new0(bool, cells->cells->len);
+    for (guint i = 0; i < cells->sinks->len; i++)
+        wanted[((const Sink *)cells->sinks->pdata[i])->cell] = true;
+    for (guint i = 0; i < cells->placements->len; i++)
+        wanted[((const Placement *)cells->placements->pdata[i])->source] = true;
+    graph_spread_marks(cells, wanted, AGAINST_EDGES);
+    return wanted;
+}
+
+/* Functions go first, since the calls through them add edges. */
 Origins *origins_solve(Cells *cells, const Facts *facts) {
     Arena *arena = arena_new();
     Origins *origins = ARENA_NEW(arena, Origins, 1);
-    *origins = (Origins){cells, facts, arena, g_array_sized_new(FALSE, FALSE, sizeof(Node), cells->cells->len * 2),
-                         G_QUEUE_INIT};
-    for (guint i = 0; i < cells->aliases->len; i += 2)
-        unify(origins, g_array_index(cells->aliases, CellId, i), g_array_index(cells->aliases, CellId, i + 1));
-    for (guint i = 0; i < cells->edges->len; i++)
-        share_contents(origins, ((Edge *)cells->edges->pdata[i])->from, ((Edge *)cells->edges->pdata[i])->to);
-    for (guint i = 0; i < cells->edges->len; i++)
-        add_edge(origins, cells->edges->pdata[i]);
-    for (guint i = 0; i < cells->sinks->len; i++) {
-        add_sink(origins, cells->sinks->pdata[i]);
-        connect_union_members(origins, ((Sink *)cells->sinks->pdata[i])->cell);
-    }
-    for (guint i = 0; i < cells->calls->len; i++) {
-        Node *node = node_of(origins, ((IndirectCall *)cells->calls->pdata[i])->first);
-        node->calls = prepend(origins, node->calls, cells->calls->pdata[i]);
-    }
-    for (guint i = 0; i < cells->seeds->len; i++) {
-        const Seed *seed = cells->seeds->pdata[i];
-        arrive(origins,
-               (Origin){.pointee = seed->placed ? seed->placed : seed->pointee,
-                        .tags = seed->tags,
-                        .seed = seed,
-                        .travels = seed->travels,
-                        .cell = seed->cell,
-                        .flags = seed->flags &
-                                 (seed->is_lasting ? UINT32_MAX : ~(uint32_t)(FLOW_INVARIANT | FLOW_INTO_INPUT))});
-    }
-    spread(origins);
+    *origins = (Origins){.cells = cells,
+                         .facts = facts,
+                         .arena = arena,
+                         .nodes = g_array_sized_new(FALSE, TRUE, sizeof(Node), cells->cells->len),
+                         .arrivals = interner_new(arena, offsetof(Arrival, origins), sizeof(Arrival))};
+    for (guint i = 0; i < cells->sinks->len; i++)
+        connect_union_members(cells, ((Sink *)cells->sinks->pdata[i])->cell);
+    for (guint i = 0; i < cells->calls->len; i++)
+        prepend(origins, &node_of(origins, ((IndirectCall *)cells->calls->pdata[i])->first)->calls,
+                cells->calls->pdata[i]);
+    views_connect(cells);
+    sow(origins, true);
+
+    views_connect(cells);
+    memset(origins->nodes->data, 0, origins->nodes->len * sizeof(Node));
+    origins->edge_count = 0;
+    for (guint i = 0; i < cells->sinks->len; i++)
+        prepend(origins, &node_of(origins, ((Sink *)cells->sinks->pdata[i])->cell)->sinks, cells->sinks->pdata[i]);
+    g_autofree bool *wanted = find_wanted(cells);
+    origins->wanted = wanted;
+    sow(origins, false);
+    origins->wanted = NULL;
     return origins;
 }
 
@@ -291,4 +260,8 @@ const Origin *origins_in(Origins *origins, CellId cell) {
 
 const GSList *origins_sinks_of(Origins *origins, CellId cell) {
     return node_of(origins, cell)->sinks;
+}
+
+const GSList *origins_edges_of(Origins *origins, CellId cell) {
+    return node_of(origins, cell)->edges;
 }

@@ -21,10 +21,9 @@ typedef struct Origins Origins;
 Origins *origins_solve(Cells *cells, const Facts *facts);
 void origins_free(Origins *origins);
 
-/* The one id that stands for all the cells that are the same as this one. */
-CellId origins_representative(Origins *origins, CellId cell);
 const Origin *origins_in(Origins *origins, CellId cell);
-/* The sinks of a cell, as a list of Sink. */
+/* What leaves a cell, as lists of Edge and of Sink. */
+const GSList *origins_edges_of(Origins *origins, CellId cell);
 const GSList *origins_sinks_of(Origins *origins, CellId cell);
 
 typedef enum { TAGS_SAY_NOTHING, TAGS_AGREE, TAGS_DISAGREE } Agreement;

@@ -1,5 +1,7 @@
 #include "engine/cells/releases.h"
 
+#include "engine/link/dispatch.h"
+
 typedef struct {
     Cells *cells;
     Origins *origins;
@@ -34,16 +36,20 @@ static bool is_foreign(const Origin *origin, const Release *release) {
            !(storage_object && storage_object->type == release->type);
 }
 
-/* Two classes that use a member of their common base never do so in one object. */
+/* Two classes that use a member of their common base never do so in one object, and neither does an overridden method.
+ */
 static bool are_of_different_classes(const Judge *judge, const Origin *origin, const Sink *sink) {
-    const Program *program = judge->cells->program;
-    return (origin->flags & sink->flags & FLOW_OWN) && origin->seed->cell == sink->cell &&
-           !type_related(program_type(program, origin->seed->writer->ir->owner),
-                         program_type(program, sink->function->ir->owner));
+    const Type *holder = origin->seed->holder;
+    if (!holder || !sink->holder || origin->seed->cell != sink->cell)
+        return false;
+    Function *method = (Function *)sink->function;
+    return !type_related(holder, sink->holder) ||
+           ((sink->flags & FLOW_OWN) && !(method->ir->flags & IR_FUNCTION_DESTRUCTOR) &&
+            dispatch_resolve(judge->cells->program, method, holder) != method);
 }
 
 static Meeting meet(const Judge *judge, const Origin *origin, const Sink *sink) {
-    Agreement agreement = tags_compare(judge->cells, origin->tags, sink->requires);
+    Agreement agreement = tags_compare(judge->cells, origin->tags, sink->required);
     if (!origin->pointee->storage || agreement == TAGS_DISAGREE || are_of_different_classes(judge, origin, sink))
         return (Meeting){MEETS_NEVER, NULL, NULL, false};
     if ((origin->flags & FLOW_SHIFTED) || origin->pointee->offset_kind == OFFSET_UNKNOWN)
@@ -64,6 +70,19 @@ static bool share_a_tag(const Tags *a, const Tags *b) {
     return false;
 }
 
+static bool is_released_elsewhere(const Judge *judge, const Origin *origin) {
+    return faults_site_fits(judge->faults, pointee_site(origin->pointee));
+}
+
+static bool are_opposite(const Tags *a, const Tags *b) {
+    for (uint64_t i = 0; a && b && i < a->count * b->count; i++) {
+        const Tag *one = &a->tags[i / b->count], *other = &b->tags[i % b->count];
+        if (one->cell == other->cell && memcmp(one, other, sizeof *one) != 0)
+            return true;
+    }
+    return false;
+}
+
 /* How a pointer fares at the other releases of its cell. */
 typedef struct {
     bool fits;
@@ -76,7 +95,7 @@ static bool has_sibling(const Judge *judge, const Sink *sink, const Sink *fittin
          item = item->next) {
         const Sink *same = item->data;
         if (same->release->site == sink->release->site && (same->flags & FLOW_FLAGGED) &&
-            (share_a_tag(same->requires, fitting->requires) || same->function == fitting->function))
+            (share_a_tag(same->required, fitting->required) || same->function == fitting->function))
             return true;
     }
     return false;
@@ -87,16 +106,19 @@ static Alternatives find_alternatives(const Judge *judge, const Origin *origin, 
     for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item; item = item->next) {
         const Sink *other = item->data;
         /* A delete expression on a class with its own operator is half of a release. */
-        if (other->release->site == sink->release->site || meet(judge, origin, other).kind != MEETS_FITTING)
+        if (other->release->site == sink->release->site)
             continue;
-        found.fits = true;
+        Meeting meeting = meet(judge, origin, other);
+        if (meeting.kind != MEETS_FITTING && meeting.rule != &rule_offset_free)
+            continue;
+        found.fits |= meeting.kind == MEETS_FITTING;
         found.fits_sibling = found.fits_sibling || has_sibling(judge, sink, other);
     }
+    /* The other choice may be a call that leads to a release. */
+    for (const GSList *item = origins_edges_of(judge->origins, sink->cell);
+         item && is_released_elsewhere(judge, origin); item = item->next)
+        found.fits_sibling |= are_opposite(sink->required, ((const Edge *)item->data)->required);
     return found;
-}
-
-static bool is_released_elsewhere(const Judge *judge, const Origin *origin) {
-    return faults_site_fits(judge->faults, pointee_site(origin->pointee));
 }
 
 /* A field that one file alone fills and releases is that file's own, as a class's member is. */
@@ -123,8 +145,11 @@ static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origi
     if (!(origin->flags & FLOW_SHARED))
         return !sink_fits || (!(origin->flags & FLOW_GUARDED) && meeting.rule != &rule_offset_free);
     bool is_direct = origin->seed->cell == sink->cell;
-    bool is_invariant = (origin->flags & FLOW_INVARIANT) ||
-                        ((origin->flags & FLOW_INTO_INPUT) && is_direct && is_kept_by_one_file(judge, sink));
+    /* A structure that also serves as a local variable is put to many uses. */
+    bool is_general = !(origin->seed->flags & FLOW_OWN) && cells_at(judge->cells, origin->seed->cell)->is_in_locals;
+    bool is_invariant =
+        ((origin->flags & FLOW_INVARIANT) && !is_general) ||
+        ((origin->flags & (FLOW_INVARIANT | FLOW_INTO_INPUT)) && is_direct && is_kept_by_one_file(judge, sink));
     if (meeting.rule == &rule_offset_free && sink_fits && !(origin->seed->writer->ir->flags & IR_FUNCTION_CONSTRUCTOR))
         return false;
     return is_invariant && !(origin->flags & FLOW_GUARDED) && (is_direct || (origin->from && !sink_fits));

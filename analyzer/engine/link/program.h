@@ -58,7 +58,8 @@ struct Function {
     bool is_ambiguous;  /* the variants stand in different places */
     bool is_classified; /* builtin, known and a model body are looked up on first use */
     bool is_model;
-    bool is_arena; /* hands out pieces of storage that it keeps, by size */
+    bool is_called; /* some walk has used its summary */
+    bool is_arena;  /* hands out pieces of storage that it keeps, by size */
     Builtin builtin;
     const KnownFunction *known;
     GPtrArray *overriders; /* direct ones, or NULL */

@@ -123,6 +123,9 @@ static void construct_fields(Model *model, IrOperand address, Type *type, const 
             value.operand =
                 model_field(model, arguments[0].operand, source->key, source->fields[i].key, source->fields[i].offset);
             value.type = program_type(model->program, source->fields[i].type);
+            if (type_has(value.type, IR_TYPE_REFERENCE))
+                value = (Item){model_pointer_at(model, value.operand), type_element(value.type), true,
+                               type_has(value.type, IR_TYPE_RVALUE_REFERENCE)};
         }
         construct_object(model, model_field(model, address, type->ir->key, field->key, field->offset),
                          program_type(model->program, field->type), &value, source || i < count ? 1 : 0, 0);

@@ -43,16 +43,18 @@ static IrOperand bound_address(const Container *container, IrKey bound) {
     return model_field(container->model, container->storage, 0, bound, bound == KEY_TAIL_FIELD ? -8 : -16);
 }
 
+static bool has_moving_head(const Type *type) {
+    return is_one_of(type, queues) || is_one_of(type, maps);
+}
+
 static IrOperand bound_of(const Container *container, IrKey bound) {
-    if (is_one_of(container->type, maps))
-        return model_unknown();
-    if (bound == KEY_HEAD_FIELD && !is_one_of(container->type, queues))
+    if (bound == KEY_HEAD_FIELD && !has_moving_head(container->type))
         return ir_constant(0);
     return model_load(container->model, bound_address(container, bound), KEY_INTEGER_TYPE);
 }
 
 static void set_bound(const Container *container, IrKey bound, IrOperand index) {
-    if (!is_one_of(container->type, maps) && (bound == KEY_TAIL_FIELD || is_one_of(container->type, queues)))
+    if (bound == KEY_TAIL_FIELD || has_moving_head(container->type))
         model_store(container->model, bound_address(container, bound), index, KEY_INTEGER_TYPE);
 }
 
@@ -133,10 +135,13 @@ static void construct_from(Model *model, IrOperand self, Type *type, IrOperand b
     containers_construct_empty(model, self, type);
     const Container container = open_container(model, self, type);
     model_each(model, begin, end, element, append_copy, &container);
-    uint32_t after = model_if(
-        model,
-        model_binary(model, IR_NOT_EQUAL, model_binary(model, IR_SUBTRACT, end, begin),
-                     model_index(model, ir_constant(0), bound_of(&container, KEY_TAIL_FIELD), element->ir->size)));
+    /* A map's elements belong at their keys. */
+    uint32_t after =
+        model_if(model, is_one_of(type, maps)
+                            ? ir_constant(1)
+                            : model_binary(model, IR_NOT_EQUAL, model_binary(model, IR_SUBTRACT, end, begin),
+                                           model_index(model, ir_constant(0), bound_of(&container, KEY_TAIL_FIELD),
+                                                       element->ir->size)));
     model_forget(model, container.storage, NULL);
     model_end_if(model, after);
 }
@@ -185,11 +190,27 @@ static void model_constructor(Model *model) {
     }
 }
 
+/* A map's bounds are exact while it has had one key, and unknown from the second on. */
+static void note_key(const Container *container, IrOperand index) {
+    Model *model = container->model;
+    IrOperand count =
+        model_binary(model, IR_SUBTRACT, bound_of(container, KEY_TAIL_FIELD), bound_of(container, KEY_HEAD_FIELD));
+    IrOperand head = model_binary(model, IR_ADD, index, model_binary(model, IR_MULTIPLY, count, model_unknown()));
+    set_bound(container, KEY_HEAD_FIELD, head);
+    set_bound(container, KEY_TAIL_FIELD,
+              model_binary(model, IR_ADD, plus(container, head, 1),
+                           model_binary(model, IR_MULTIPLY, count, model_unknown())));
+}
+
 static IrOperand keyed_element(const Container *container, Item key) {
+    Model *model = container->model;
     const Type *key_type = type_argument(container->type, 0);
     bool is_indexed = type_is(key_type, IR_TYPE_INTEGER) && type_is(key.type, IR_TYPE_INTEGER) &&
                       !is_one_of(container->type, "std::multimap std::unordered_multimap");
-    return element_at(container, is_indexed ? model_value(container->model, key) : model_unknown());
+    IrOperand index = is_indexed ? model_value(model, key) : model_load(model, ir_constant(0), KEY_INTEGER_TYPE);
+    if (!model_is(model, "at find"))
+        note_key(container, index);
+    return element_at(container, index);
 }
 
 static IrOperand pair_part(const Container *container, IrOperand pair, uint32_t index, Type **type) {
@@ -287,6 +308,14 @@ static void model_change(const Container *container) {
     IrOperand result = model_unknown();
     if (model_is(model, "push_back emplace_back push") || (model_is(model, "insert emplace") && !has_position)) {
         result = append(container, model->arguments, model->count);
+    } else if (model_is(model, "insert emplace") && model->count == 2 &&
+               type_same(model->arguments[1].type, container->element)) {
+        IrOperand end = element_at(container, bound_of(container, KEY_TAIL_FIELD));
+        uint32_t elsewhere =
+            model_if(model, model_binary(model, IR_EQUAL, model_position(model, model->arguments[0]), end));
+        model_return_position(model, append(container, &model->arguments[1], 1));
+        model_end_if(model, elsewhere);
+        result = insert_anywhere(container);
     } else if (model_is(model, "push_front emplace_front")) {
         IrOperand head = plus(container, bound_of(container, KEY_HEAD_FIELD), -1);
         result = element_at(container, head);

@@ -40,7 +40,7 @@ static void release_as(Model *model, const Type *known_type, const Type *named, 
     const Function *function =
         known->release == OWNER_FUNCTION ? classify_named_function(model->program, known->function) : NULL;
     if (function) {
-        model_call(model, function->ir->key, &pointer, 1, flags & IR_HAND_OVER);
+        model_call(model, function->ir->key, &pointer, 1, flags);
         return;
     }
     if (known->release == OWNER_NOTHING || known->release == OWNER_FUNCTION) {
@@ -77,14 +77,15 @@ static void dispose(Model *model, IrOperand self, Type *type, IrOperand pointer,
         callable = model_item_at(model_pointer_at(model, callable.operand), type_element(deleter));
     const Item argument = {pointer, program_type(model->program, KEY_POINTER_TYPE), false, true};
     uint32_t after = model_if(model, pointer);
-    construct_invoke(model, callable, &argument, 1, flags & IR_HAND_OVER);
+    construct_invoke(model, callable, &argument, 1, flags);
     model_end_if(model, after);
 }
 
 static void share(Model *model, Type *type, Item pointer, const Item *deleter) {
     IrOperand value = model_value(model, pointer);
     if (deleter) {
-        construct_invoke(model, *deleter, &pointer, 1, IR_HAND_OVER);
+        construct_invoke(model, *deleter, &pointer, 1,
+                         type_known_owner(deleter->type) ? IR_HAND_OVER | IR_BY_OWNER : IR_HAND_OVER);
         model_forget(model, deleter->operand, deleter->type);
         model_emit(model, (IrInstruction){.opcode = IR_ESCAPE, .type = KEY_INTEGER_TYPE}, &value, 1);
     } else {

@@ -7,7 +7,7 @@
 #include "engine/walk/memory.h"
 #include "engine/walk/tags.h"
 
-enum { MOST_OUTCOMES = 32 };
+enum { MOST_OUTCOMES = 32, DEEPEST_THROW = 2 };
 
 static Value translate_test(const Translation *translation, Term *test) {
     return translate_value(translation, value_of(test));
@@ -20,8 +20,8 @@ static bool contradicts(Answer answer, bool truth) {
 /* Keeps the conditions that the path leaves open; gives false if it rules one out. */
 static bool translate_conditions(const Translation *translation, const State *state, const Effect *from, Effect *to) {
     Walk *walk = translation->walk;
-    to->guards =
-        (from->guards & GUARD_HIDDEN) | ((from->guards & (GUARD_MURKY | GUARD_MURKY_TO_CALLERS)) ? GUARD_MURKY : 0);
+    to->guards = (from->guards & (GUARD_HIDDEN | GUARD_PROMISED)) |
+                 ((from->guards & (GUARD_MURKY | GUARD_MURKY_TO_CALLERS)) ? GUARD_MURKY : 0);
     for (uint32_t i = 0; i < from->condition_count; i++) {
         Value test = translate_test(translation, from->conditions[i].test);
         Answer answer = condition_decide(walk, state, test);
@@ -76,6 +76,24 @@ static bool allows(const Translation *translation, const State *state, const Sta
     return true;
 }
 
+/* Such an exception is seldom one that the author has in mind, or that can happen here. */
+static bool is_ignorable_throw(const Walk *walk, const State *outcome) {
+    return !(walk->instruction->flags & IR_IN_TRY) &&
+           (outcome->is_throw_unlikely || outcome->thrown_depth >= DEEPEST_THROW);
+}
+
+static bool depends_on_state(const Translation *translation, const State *outcome) {
+    for (uint32_t i = 0; i < outcome->count; i++) {
+        const Term *test = entry_kind(&outcome->entries[i]) == ENTRY_FACT
+                               ? translate_test(translation, outcome->entries[i].term).term
+                               : NULL;
+        if (test && ((test->traits & TRAIT_BLURRED) ||
+                     (term_is(test, TERM_TEST) && value_is_pointer(value_of(test->key.left)))))
+            return true;
+    }
+    return false;
+}
+
 /* One outcome being applied. */
 typedef struct {
     const Translation *translation;
@@ -113,7 +131,7 @@ static void apply_status(const Application *to, const Entry *entry) {
     if ((flags & STATUS_DOUBTFUL) && !(flags & STATUS_RELEASED) && is_doubt_lasting)
         state_flag(to->walk->arena, to->state, root, STATUS_DOUBTFUL);
     if ((flags & STATUS_SURVIVED) && !(flags & STATUS_RELEASED) && (term_is_in(root, STORAGE_HEAP) || root->is_outer) &&
-        term_is(entry->term, TERM_PARAMETER)) {
+        entry->term->is_outer && !(flags & STATUS_SPOILED)) {
         Status *status = &state_entry(to->walk->arena, to->state, ENTRY_STATUS, root, 0)->status;
         status->flags |= STATUS_SURVIVED;
         status->release = translate_release(to->translation, entry->status.release);
@@ -131,8 +149,10 @@ static void apply_release(const Application *to, const Entry *entry) {
         translate_calls(translation, status.calls, translation->call->for_delete ? NULL : status.release->site);
     status.release = translate_release(translation, status.release);
     status.heir = status.heir ? translate_test(translation, status.heir).term : NULL;
-    life_release(to->walk, to->state,
-                 translate_value(translation, (Value){.term = entry->term, .offset = status.offset}), status);
+    Value value = translate_value(translation, (Value){.term = entry->term, .offset = status.offset});
+    if (entry->term->is_outer)
+        value.travels = trail_join(&to->walk->engine->facts, status.travels, value.travels);
+    life_release(to->walk, to->state, value, status);
 }
 
 static void apply_unknown_write(const Application *to, const Entry *entry) {
@@ -218,7 +238,7 @@ static void doubt_lookalikes(const States *returned, uint32_t first) {
     for (uint32_t i = first; i < returned->count; i++)
         for (uint32_t k = first; k < returned->count; k++)
             if (i != k && value_same(*state_result(returned->states[i]), *state_result(returned->states[k])))
-                join_doubt_differences(returned->states[i], returned->states[k], NULL, 0);
+                join_doubt_differences(returned->states[i], returned->states[k], (Spared){.flags = STATUS_SURVIVED});
 }
 
 bool apply_summary(const Translation *translation, State *state, Paths *paths) {
@@ -232,9 +252,13 @@ bool apply_summary(const Translation *translation, State *state, Paths *paths) {
         return true;
     }
     uint32_t allowed[MOST_OUTCOMES], count = 0;
-    for (uint32_t i = 0; i < summary->outcome_count && count < MOST_OUTCOMES; i++)
-        if (allows(translation, state, &summary->outcomes[i]))
+    for (uint32_t i = 0; i < summary->outcome_count && count < MOST_OUTCOMES; i++) {
+        const State *outcome = &summary->outcomes[i];
+        bool can_return = count > 0 && allowed[0] < summary->return_count;
+        if (!(can_return && i >= summary->return_count && is_ignorable_throw(walk, outcome)) &&
+            allows(translation, state, outcome))
             allowed[count++] = i;
+    }
     if ((count == 0 || allowed[0] >= summary->return_count) && (summary->flags & SUMMARY_IS_PARTIAL))
         return false;
     uint32_t first = paths->returned.count;
@@ -248,6 +272,8 @@ bool apply_summary(const Translation *translation, State *state, Paths *paths) {
         if (throws) {
             to.state->thrown = outcome->thrown;
             to.state->thrown_at = translation->site;
+            to.state->is_throw_unlikely =
+                count > 1 && (outcome->is_throw_unlikely || depends_on_state(translation, outcome));
             to.state->thrown_depth = outcome->thrown_depth + !translation->callee->is_model;
         }
         states_add(walk->arena, throws ? &paths->thrown : &paths->returned, to.state);

@@ -71,6 +71,7 @@ static bool call_summary(Walk *walk, State *state, Function *callee, const Call 
     const Summary *summary = summary_of(walk->engine, callee);
     if (!summary)
         return false;
+    callee->is_called = true;
     Translation translation = translate_summary(walk, state, callee, summary, call);
     Bindings bindings = {.count = 0};
     for (int i = 0; i < MOST_REFINEMENTS && !walk->is_over_budget && summary->work <= MOST_WORK_REPEATED &&
@@ -109,6 +110,37 @@ static CellId pass_through_cells(Walk *walk, State *state, Function *callee, con
     return cells_result(walk->engine->cells, callee);
 }
 
+static bool is_last_act(const Walk *walk) {
+    const IrBody *body = walk->function->body;
+    const IrBlock *block = &body->blocks[walk->block];
+    if (walk->instruction != &body->instructions[block->first_instruction + block->instruction_count - 1])
+        return false;
+    if (block->exit == IR_JUMP && body->blocks[block->next[0]].instruction_count == 0)
+        block = &body->blocks[block->next[0]];
+    return block->exit == IR_RETURN &&
+           (block->operand.kind == IR_UNKNOWN ||
+            (block->operand.kind == IR_REGISTER && block->operand.value == walk->instruction->result));
+}
+
+/* A function that only calls itself with other numbers ends as its other paths do, with those numbers unknown. Gives
+ * whether this walk has them so. */
+static bool only_recounts(Walk *walk, const State *state, const Call *call) {
+    const IrFunction *ir = walk->function->ir;
+    bool is_idle = call->count == ir->parameter_count && call->count <= 64 && is_last_act(walk);
+    for (uint32_t i = 0; i < state->count; i++)
+        is_idle &= entry_kind(&state->entries[i]) == ENTRY_FACT;
+    uint64_t counters = 0;
+    for (uint32_t i = 0; i < call->count && is_idle; i++) {
+        Value argument = call->arguments[i];
+        if (term_is(argument.term, TERM_PARAMETER) && argument.term->key.instance == i && argument.offset == 0)
+            continue;
+        counters |= 1ULL << i;
+        is_idle = type_is(walk_type(walk, ir->parameters[i].type), IR_TYPE_INTEGER);
+    }
+    walk->counters |= is_idle ? counters : 0;
+    return is_idle && walk->bindings && !(counters & ~walk->bindings->counters);
+}
+
 void call_function(Walk *walk, State *state, Function *callee, const Call *call, Paths *paths) {
     if (callee)
         summaries_prepare(walk->engine, callee);
@@ -116,6 +148,8 @@ void call_function(Walk *walk, State *state, Function *callee, const Call *call,
         if (known_call(walk, state, callee, call, paths))
             return;
     } else if (callee && callee->body) {
+        if (callee == walk->function && only_recounts(walk, state, call))
+            return;
         if (!call_summary(walk, state, callee, call, paths))
             unknown_call(walk, state, callee, call, pass_through_cells(walk, state, callee, call), paths);
         return;

@@ -63,6 +63,13 @@ static bool is_lost_block(const State *state, const Term *root) {
     return term_is_in(root, STORAGE_HEAP) && !(state_status(state, root) & (STATUS_RELEASED | STATUS_SPOILED));
 }
 
+static bool holds_live_object(const State *state, const Term *root) {
+    for (Span span = state_span(state, ENTRY_LIFE, root); span.begin < span.end; span.begin++)
+        if (!(state->entries[span.begin].life.flags & LIFE_DESTROYED))
+            return true;
+    return false;
+}
+
 static bool is_kept(const Walk *walk, const State *state, const Entry *entry, bool is_ending) {
     if (entry_kind(entry) == ENTRY_FACT) {
         const Term *tested = entry->term->key.left;
@@ -78,8 +85,8 @@ static bool is_kept(const Walk *walk, const State *state, const Entry *entry, bo
         return true;
     if (is_ending)
         return false;
-    if (entry_kind(entry) == ENTRY_LIFE && term_is_in(root, STORAGE_STACK))
-        return !(entry->life.flags & LIFE_DESTROYED);
+    if (term_is_in(root, STORAGE_STACK))
+        return holds_live_object(state, root);
     return is_lost_block(state, root) && (state_find(state, ENTRY_STATUS, root, 0) != NULL);
 }
 

@@ -145,32 +145,53 @@ static void export_effect(Walk *walk, const Effect *effect) {
         g_array_append_val(walk->effects, *effect);
 }
 
-static void judge_release(Walk *walk, State *state, const Effect *effect, const Release *release) {
+static void add_verdict(Walk *walk, const Effect *effect, Fault fault) {
+    if (!walk->verdicts)
+        walk->verdicts = g_array_new(FALSE, FALSE, sizeof(Verdict));
+    const Verdict verdict = {fault, walk->instruction, effect->guards, effect_is_guarded(effect)};
+    g_array_append_val(walk->verdicts, verdict);
+}
+
+/* Whether a global's value chose this, which the callers may have set. */
+static bool depends_on_global(const Walk *walk, const Effect *effect) {
+    for (uint32_t i = 0; i < effect->condition_count; i++) {
+        const Term *tested = effect->conditions[i].test->key.left;
+        if (term_is(tested, TERM_LOAD) && tested->is_outer && term_is_in(tested->key.left, STORAGE_STATIC) &&
+            !walk->function->is_model)
+            return true;
+    }
+    return false;
+}
+
+static void judge_release(Walk *walk, State *state, const Effect *effect) {
     Term *root = effect->value.term->root;
+    const Release *release = effect->release;
     if (state_status(state, root) & STATUS_SPOILED)
         return;
     const Pointee *pointee = pointee_of(walk, state, effect->value, NULL);
     if (!pointee->storage)
         return;
-    const Verdict verdict = {
-        .fault = {.rule = faults_judge(walk->program, pointee, release),
-                  .pointee = pointee,
-                  .release = release,
-                  .end = release->site,
-                  .travels = effect->value.travels,
-                  .calls = effect->calls,
-                  .entry = walk->function},
-        .instruction = walk->instruction,
-        .guards = effect->guards,
-        .is_guarded = effect_is_guarded(effect),
-    };
-    if (!walk->verdicts)
-        walk->verdicts = g_array_new(FALSE, FALSE, sizeof(Verdict));
-    g_array_append_val(walk->verdicts, verdict);
-    if (!verdict.fault.rule)
-        faults_note_fit(walk->engine->faults, pointee, release);
-    else
+    const Rule *rule = faults_judge(walk->program, pointee, release);
+    bool is_for_callers = rule && root->is_outer && depends_on_global(walk, effect);
+    add_verdict(walk, effect,
+                (Fault){.rule = rule,
+                        .pointee = pointee,
+                        .release = release,
+                        .end = release->site,
+                        .travels = effect->value.travels,
+                        .calls = effect->calls,
+                        .entry = walk->function,
+                        .proviso = is_for_callers ? PROVISO_NEVER_CALLED : PROVISO_NONE});
+    if (is_for_callers)
+        export_effect(walk, effect);
+    if (rule) {
         life_spoil(walk, state, root);
+        return;
+    }
+    faults_note_fit(walk->engine->faults, pointee, release);
+    bool is_promised = (release->flags & RELEASE_BY_OWNER) || (effect->guards & GUARD_PROMISED);
+    if (is_promised && (!release->type || type_has(release->type, IR_TYPE_CHARACTER)))
+        g_hash_table_insert(walk->engine->faults->handed_over, (gpointer)pointee->storage, (gpointer)release);
 }
 
 static bool reads_memory(const Effect *effect) {
@@ -184,11 +205,37 @@ static bool can_come_from_a_cell(const Term *root) {
     return root->key.kind <= TERM_LOAD || (term_is(root, TERM_OPAQUE) && root->node);
 }
 
-static uint32_t flags_of_holder(const Walk *walk, const Term *root) {
-    if (!term_is(root, TERM_PARAMETER))
-        return term_is_in(root, STORAGE_HEAP) || term_is_in(root, STORAGE_STATIC) ? FLOW_INVARIANT : 0;
-    return root->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD) ? FLOW_INVARIANT | FLOW_OWN
-                                                                                       : FLOW_INTO_INPUT;
+/* The object that an address is a member of, or behind a member of. */
+typedef struct {
+    const Type *type;
+    uint32_t flags;
+} Holder;
+
+static const Type *pointee_type(const Walk *walk, const Term *root) {
+    const Storage *storage = term_storage(root);
+    if (storage)
+        return storage->object ? storage->object->type : storage->type;
+    const IrFunction *ir = walk->function->ir;
+    if (term_is(root, TERM_PARAMETER) && root->key.instance < ir->parameter_count)
+        return walk->function->unit ? type_element(walk_type(walk, ir->parameters[root->key.instance].type))
+                                    : walk_type(walk, ir->owner);
+    const Type *field = term_is(root, TERM_LOAD) ? walk_cell(walk, root->key.cell)->type : NULL;
+    return field ? type_element(field) : NULL;
+}
+
+static Holder holder_of(const Walk *walk, const Term *base, CellId member) {
+    const Term *root = base ? base->root : NULL;
+    if (!member && term_is(root, TERM_LOAD) && root->key.cell)
+        return holder_of(walk, root->key.left, root->key.cell);
+    const Type *owner = walk_cell(walk, member)->owner, *type = root && owner ? pointee_type(walk, root) : NULL;
+    Holder holder = {type && type_derives_from(type, owner, NULL) ? type : NULL, 0};
+    if (term_is(root, TERM_PARAMETER))
+        holder.flags = root->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD)
+                           ? FLOW_INVARIANT | FLOW_OWN
+                           : FLOW_INTO_INPUT;
+    else if (term_is_in(root, STORAGE_HEAP) || term_is_in(root, STORAGE_STATIC))
+        holder.flags = FLOW_INVARIANT;
+    return holder;
 }
 
 static void happen_release(Walk *walk, State *state, Effect *effect) {
@@ -200,21 +247,21 @@ static void happen_release(Walk *walk, State *state, Effect *effect) {
         release.unwrapper = walk->function;
     effect->release = facts_release(&walk->engine->facts, release);
     if (term_is_concrete(root)) {
-        judge_release(walk, state, effect, effect->release);
+        judge_release(walk, state, effect);
         return;
     }
     if (effect->value.term == root && can_come_from_a_cell(root) && release.site) {
         bool is_guarded = effect_is_guarded(effect);
-        cells_sink(walk->engine->cells,
-                   (Sink){.cell = term_node(&walk->terms, root),
-                          .release = effect->release,
-                          .offset = effect->value.offset,
-                          .flags = (is_guarded ? FLOW_GUARDED : 0) |
-                                   (term_is(root, TERM_LOAD) ? flags_of_holder(walk, root->key.left) & FLOW_OWN : 0) |
-                                   (is_guarded && reads_memory(effect) ? FLOW_FLAGGED : 0),
-                          .requires = tags_required(walk, effect),
-                          .function = walk->function,
-                          .calls = effect->calls});
+        Holder holder = term_is(root, TERM_LOAD) ? holder_of(walk, root->key.left, root->key.cell) : (Holder){0};
+        cells_sink(walk->engine->cells, (Sink){.cell = term_node(&walk->terms, root),
+                                               .release = effect->release,
+                                               .offset = effect->value.offset,
+                                               .flags = (is_guarded ? FLOW_GUARDED : 0) | (holder.flags & FLOW_OWN) |
+                                                        (is_guarded && reads_memory(effect) ? FLOW_FLAGGED : 0),
+                                               .required = tags_required(walk, effect),
+                                               .holder = holder.type,
+                                               .function = walk->function,
+                                               .calls = effect->calls});
     }
     /* To its callers, the function that undoes a header is the release. */
     if (release.unwrapper == walk->function) {
@@ -231,12 +278,14 @@ static void flow_known_pointer(Walk *walk, Effect *effect, const Pointee *pointe
     if (pointee->storage &&
         (pointee->storage->kind == STORAGE_CONTAINER || (!pointee_site(pointee) && !effect->value.travels)))
         return;
-    uint32_t flags = (effect_is_guarded(effect) ? FLOW_GUARDED : 0) | flags_of_holder(walk, value_root(effect->target));
-    Seed *seed = cells_seed(walk->engine->cells, (Seed){.pointee = pointee,
-                                                        .writer = walk->function,
-                                                        .cell = cell,
-                                                        .flags = flags,
-                                                        .travels = effect->value.travels});
+    Holder holder = holder_of(walk, effect->target.term, effect->target.place);
+    Seed *seed =
+        cells_seed(walk->engine->cells, (Seed){.pointee = pointee,
+                                               .writer = walk->function,
+                                               .cell = cell,
+                                               .holder = holder.type,
+                                               .flags = (effect_is_guarded(effect) ? FLOW_GUARDED : 0) | holder.flags,
+                                               .travels = effect->value.travels});
     if (walk_cell(walk, cell)->type && !g_ptr_array_find(walk->seeds, seed, NULL) && walk->seeds->len < MOST_EFFECTS)
         g_ptr_array_add(walk->seeds, seed);
 }
@@ -251,28 +300,36 @@ static void happen_flow(Walk *walk, State *state, Effect *effect) {
     /* Whoever reads this cell can reach what the pointer points to. */
     const Storage *storage = term_storage(root);
     if (value.place || (storage && storage->kind != STORAGE_LITERAL))
-        cells_alias(cells, cells_contents(cells, cell), value_place(&walk->terms, value));
+        cells_address(cells, (Address){cell, value_place(&walk->terms, value)});
+    walk_cell(walk, cell)->is_in_locals |= term_is_in(value_root(effect->target), STORAGE_STACK);
     bool is_same_cell = false;
     const Pointee *pointee = term_is_concrete(root) ? pointee_of(walk, state, value, effect->object)
                                                     : placement_member_buffer(walk, state, value);
     if (pointee) {
         flow_known_pointer(walk, effect, pointee, cell);
+        /* A call that cannot be followed may be the release that a guard chooses instead. */
+        if (effect->is_replayed && walk_cell(walk, cell)->kind == CELL_PASSAGE && term_is_in(root, STORAGE_HEAP) &&
+            effect->condition_count > 0 && !(effect->guards & GUARD_HIDDEN))
+            add_verdict(walk, effect, (Fault){.pointee = pointee});
     } else if (!value.place) {
         bool is_shifted = value.term != root || value.offset != 0;
         is_same_cell = term_node(&walk->terms, root) == cell;
-        Edge *edge = cells_edge(
-            cells, (Edge){.from = term_node(&walk->terms, root),
+        cells_edge(cells,
+                   (Edge){.from = term_node(&walk->terms, root),
                           .to = cell,
-                          .flags = (is_shifted ? FLOW_SHIFTED : 0) | (effect_is_guarded(effect) ? FLOW_GUARDED : 0)});
-        if (edge)
-            edge->travels = value.travels;
+                          .flags = (is_shifted ? FLOW_SHIFTED : 0) | (effect_is_guarded(effect) ? FLOW_GUARDED : 0),
+                          .required = walk_cell(walk, cell)->kind == CELL_PASSAGE ? tags_required(walk, effect) : NULL,
+                          .travels = value.travels});
     }
     const Term *target = value_root(effect->target);
     bool is_target_open = target && target->is_outer && !effect->target.place && !term_is(target, TERM_STORAGE);
     bool is_value_open = root->is_outer && !storage && root->depth <= DEEPEST_FLOW && !is_same_cell;
     if (!is_target_open && !is_value_open)
         return;
-    if (!is_target_open && !(target && target->is_outer))
+    /* Each call has a block of its own, but the cell of a field or local is one for all. */
+    bool is_fresh_block =
+        !effect->target.place && (term_is_in(target, STORAGE_HEAP) || term_is_in(target, STORAGE_CONTAINER));
+    if (!is_fresh_block && !(target && target->is_outer))
         effect->target = (Value){.place = cell};
     export_effect(walk, effect);
 }
@@ -282,6 +339,7 @@ void effect_happen(Walk *walk, State *state, Effect *effect) {
     if (!root || condition_is_null(state, root))
         return;
     add_path_conditions(walk, state, effect);
+    effect->guards |= walk->instruction && (walk->instruction->flags & IR_HAND_OVER) ? GUARD_PROMISED : 0;
     if (effect->kind == EFFECT_RELEASE)
         happen_release(walk, state, effect);
     else if (effect->kind == EFFECT_FLOW)

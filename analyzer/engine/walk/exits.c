@@ -11,7 +11,7 @@
 enum { LARGEST_OUTCOME = 28, LARGEST_INITIALIZER = 200 };
 
 static const JoinLimits return_limits = {.most_paths = 5, .most_alike = 2};
-static const JoinLimits throw_limits = {.most_paths = 1, .most_alike = 1};
+static const JoinLimits throw_limits = {.most_paths = 3, .most_alike = 2};
 
 static void trim_outcome(Walk *walk, State *state) {
     bool is_initializer =

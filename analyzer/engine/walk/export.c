@@ -126,6 +126,7 @@ const Summary *export_summary(Walk *walk) {
                          .want_count = walk->want_count,
                          .work = walk->work,
                          .passed_inputs = walk->terms.passed_inputs,
+                         .counters = walk->counters,
                          .flags = walk->flags};
     State *outcomes = arena_reserve(arena, summary->outcome_count * sizeof(State));
     for (uint32_t i = 0; i < summary->outcome_count; i++)

@@ -116,13 +116,13 @@ static Choice choose(const Pairs *pairs) {
     return choice == NEITHER && right && is_vacuous(pairs->a, right) ? TAKE_RIGHT : choice;
 }
 
-static bool is_known_pointer(Value value) {
+bool join_is_known_pointer(Value value) {
     const Term *root = value_root(value);
     return term_is_concrete(root) && !term_is_in(root, STORAGE_LITERAL) && !term_is_in(root, STORAGE_CONTAINER);
 }
 
 static void count_values(Distance *distance, Value a, Value b) {
-    if (is_known_pointer(a) || is_known_pointer(b))
+    if (join_is_known_pointer(a) || join_is_known_pointer(b))
         distance->pointers++;
     else
         distance->values += value_is_pointer(a) || value_is_pointer(b) ? 4 : 1;
@@ -130,7 +130,8 @@ static void count_values(Distance *distance, Value a, Value b) {
 
 /* Stops counting past `most_pointers`. */
 static Distance measure(const State *a, const State *b, uint32_t most_pointers) {
-    Distance distance = {.pointers = a->thrown != b->thrown || a->is_speculative != b->is_speculative};
+    Distance distance = {.pointers = a->thrown != b->thrown || a->is_speculative != b->is_speculative ||
+                                     a->is_throw_unlikely != b->is_throw_unlikely};
     for (uint32_t i = 0; i < a->register_count; i++)
         if (choose_value(a, a->registers[i], b, b->registers[i]) == NEITHER)
             count_values(&distance, a->registers[i], b->registers[i]);
@@ -277,6 +278,7 @@ static State *join(Walk *walk, State *a, State *b, bool is_exact) {
                                   MAX(a->guards.contested, b->guards.contested)};
     joined->is_out_of_memory &= b->is_out_of_memory;
     joined->is_speculative &= b->is_speculative;
+    joined->is_throw_unlikely |= b->is_throw_unlikely || (!is_exact && a->thrown_at);
     joined->thrown = a->thrown == b->thrown ? a->thrown : NULL;
     joined->entries = arena_reserve(walk->arena, most_entries * sizeof(Entry));
     joined->capacity = most_entries;
@@ -396,18 +398,32 @@ static bool has_certain_fate(const State *state) {
     return false;
 }
 
-void join_doubt_differences(State *state, const State *other, const Term *spared, uint32_t old_terms) {
+static void doubt_block_held_elsewhere(State *state, Value held, Value instead, uint32_t old_terms) {
+    const Term *block = value_root(instead);
+    Entry *status = term_is_in(block, STORAGE_HEAP) && block->id <= old_terms && value_root(held) != block
+                        ? state_find(state, ENTRY_STATUS, block, 0)
+                        : NULL;
+    if (status)
+        status->status.flags |= STATUS_DOUBTFUL;
+}
+
+void join_doubt_differences(State *state, const State *other, Spared spared) {
     if (state == other || !has_certain_fate(state))
         return;
+    for (uint32_t i = 0; i < state->register_count && spared.old_terms; i++)
+        doubt_block_held_elsewhere(state, state->registers[i], other->registers[i], spared.old_terms);
     for (Pairs pairs = {.a = state, .b = other}; next_pair(&pairs);) {
         Entry *entry = (Entry *)pairs.left;
+        if (spared.old_terms && pairs.right && entry_kind(pairs.right) == ENTRY_MEMORY)
+            doubt_block_held_elsewhere(state, entry ? entry->memory.value : value_constant(0),
+                                       pairs.right->memory.value, spared.old_terms);
         bool is_about_fate = entry && (entry_kind(entry) == ENTRY_STATUS || entry_kind(entry) == ENTRY_LIFE);
-        if (!is_about_fate || entry->term->root == spared || choose(&pairs) != NEITHER)
+        if (!is_about_fate || entry->term->root == spared.tested || choose(&pairs) != NEITHER)
             continue;
-        if (entry_kind(entry) == ENTRY_STATUS)
-            entry->status.flags |=
-                (entry->status.flags & STATUS_LOST) && entry->term->id > old_terms ? 0 : STATUS_DOUBTFUL;
-        else
+        if (entry_kind(entry) == ENTRY_LIFE)
             entry->life.flags |= LIFE_DOUBTFUL;
+        else if (!(entry->status.flags & spared.flags) &&
+                 !((entry->status.flags & STATUS_LOST) && entry->term->id > spared.old_terms))
+            entry->status.flags |= STATUS_DOUBTFUL;
     }
 }

@@ -9,11 +9,21 @@ typedef struct {
     uint32_t most_alike; /* that differ in no pointer */
 } JoinLimits;
 
+/* What a doubt leaves alone. */
+typedef struct {
+    const Term *tested; /* a pointer whose own null test it is */
+    uint32_t flags;     /* of a status that came about by free choice */
+    uint32_t old_terms; /* after a loop: the terms from before it. Newer blocks that are lost stay certain. */
+} Spared;
+
 void join_add(Walk *walk, States *set, State *state, JoinLimits limits);
 /* Makes a state that goes round a loop again stand for all later rounds. `before` entered the round just ended. */
 void join_widen(Walk *walk, State *state, State *before);
 
 /* Makes doubtful the blocks and objects of `state` whose fate is another in `other`. */
-/* Blocks that are lost already are spared too, but for those whose terms are no newer than `old_terms`. */
-void join_doubt_differences(State *state, const State *other, const Term *spared, uint32_t old_terms);
+
+void join_doubt_differences(State *state, const State *other, Spared spared);
 bool join_differ_in_pointers(const State *a, const State *b);
+
+/* One whose fate is worth a path of its own. */
+bool join_is_known_pointer(Value value);

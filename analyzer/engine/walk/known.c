@@ -60,6 +60,8 @@ static void release_value(Walk *walk, State *state, const Call *call, Value valu
     const Status status = {.release = facts_release(&walk->engine->facts, release), .heir = heir};
     if (call->is_promise)
         effect_happen(walk, state, &(Effect){.kind = EFFECT_RELEASE, .value = value, .release = status.release});
+    else if (walk->instruction->flags & IR_BY_OWNER)
+        life_release(walk, state, value, status); /* judged at the hand-over */
     else
         life_judge_and_release(walk, state, value, status, size);
 }
@@ -80,14 +82,18 @@ static Value call_operator(Walk *walk, State *state, const Function *callee, con
 }
 
 /* Which elements go where is not followed, but they stay in their cells. */
+static void carry_elements(Walk *walk, State *state, Value to, Value from) {
+    Value element = value_add(&walk->terms, from, walk_unknown(walk, 1, HINT_HARMLESS), 1, 0);
+    Value copied = memory_unknown(walk, element, 0, HINT_POINTER);
+    effect_happen(walk, state, &(Effect){.kind = EFFECT_FLOW, .value = copied, .target = to});
+}
+
 static void copy_bytes(Walk *walk, State *state, const Function *callee, Value to, Value from, Value size) {
     const Cell *member = walk_cell(walk, to.place);
     bool is_text = (member->type && type_has(type_innermost(member->type), IR_TYPE_CHARACTER)) ||
                    term_is_in(value_root(from), STORAGE_LITERAL);
     if (callee->builtin == BUILTIN_COPY_BYTES && from.term && !is_text) {
-        Value element = value_add(&walk->terms, from, walk_unknown(walk, 1, HINT_HARMLESS), 1, 0);
-        Value copied = memory_unknown(walk, element, walk_instance(walk, 1), HINT_POINTER);
-        effect_happen(walk, state, &(Effect){.kind = EFFECT_FLOW, .value = copied, .target = to});
+        carry_elements(walk, state, to, from);
         life_copy_bytes(walk, state, from);
     }
     int64_t extent = constant_or_zero(size) ? size.offset : member->kind == CELL_FIELD ? member->type->ir->size : 0;
@@ -142,7 +148,7 @@ static Value allocate_and_release(Walk *walk, State *state, const Function *call
         Value holder = argument(callee, call, known->releases);
         Value old = known->releases_address ? memory_load(walk, state, holder, HINT_POINTER) : holder;
         if (block.term && old.term)
-            cells_alias(walk->engine->cells, value_place(&walk->terms, old), value_place(&walk->terms, block));
+            carry_elements(walk, state, block, old);
         release_value(walk, state, call, old, release,
                       known->allocates == ARGUMENT_RESULT && !known->always_releases ? block.term : NULL,
                       value_constant(0));

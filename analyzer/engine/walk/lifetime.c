@@ -5,12 +5,22 @@
 #include "engine/walk/memory.h"
 #include "engine/walk/omissions.h"
 
+Term *life_name_block(Walk *walk, TermKey key) {
+    Term *block = term_make(&walk->terms, key);
+    if (term_is_in(block, STORAGE_HEAP))
+        block->kin =
+            term_make(&walk->terms, (TermKey){.kind = TERM_OPAQUE,
+                                              .subject = key.subject,
+                                              .left_offset = walk->instruction - walk->function->body->instructions});
+    return block;
+}
+
 Value life_allocate(Walk *walk, State *state, Storage storage, Value size) {
-    Term *block = term_make(&walk->terms, (TermKey){.kind = TERM_STORAGE,
-                                                    .subject = facts_storage(&walk->engine->facts, storage),
-                                                    .instance = walk_instance(walk, 0),
-                                                    .left = size.term,
-                                                    .left_offset = size.offset});
+    Term *block = life_name_block(walk, (TermKey){.kind = TERM_STORAGE,
+                                                  .subject = facts_storage(&walk->engine->facts, storage),
+                                                  .instance = walk_instance(walk, 0),
+                                                  .left = size.term,
+                                                  .left_offset = size.offset});
     if (storage.kind == STORAGE_HEAP)
         state_entry(walk->arena, state, ENTRY_STATUS, block, 0);
     return value_of(block);
@@ -85,8 +95,9 @@ void life_release(Walk *walk, State *state, Value value, Status status) {
     status.flags |= STATUS_RELEASED | (entry->status.flags & (STATUS_ESCAPED | STATUS_COPIED)) |
                     ((status.flags & STATUS_PROMISED) ? STATUS_ESCAPED : 0);
     status.offset = value.offset;
+    status.travels = value.travels;
     entry->status = status;
-    root->is_ever_kept = true;
+    root->kin->is_ever_kept = true;
 }
 
 void life_judge_and_release(Walk *walk, State *state, Value value, Status status, Value size) {

@@ -4,6 +4,7 @@
 #include "engine/walk/walk.h"
 
 /* `size` may be the constant 0, for unknown. */
+Term *life_name_block(Walk *walk, TermKey key);
 Value life_allocate(Walk *walk, State *state, Storage storage, Value size);
 /* Records a release that has been judged. `status` holds the release, its calls, any heir and STATUS_PROMISED. */
 void life_release(Walk *walk, State *state, Value value, Status status);

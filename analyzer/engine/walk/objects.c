@@ -286,8 +286,7 @@ void objects_make_empty(Walk *walk, State *state, Value address, Type *type) {
 }
 
 static bool is_under_way(const Walk *walk, const Object *object) {
-    if (!object || !walk->instruction)
-        return false;
+
     if (!object->site)
         return walk->function->is_model;
     const IrRange *outer = object->site->range, *inner = &walk->instruction->range;
@@ -297,6 +296,8 @@ static bool is_under_way(const Walk *walk, const Object *object) {
 }
 
 void objects_abandon_unfinished(Walk *walk, State *state) {
+    bool initializes = walk->instruction->flags & IR_INITIALIZES_NEW;
+    const Term *initialized = initializes ? operand(walk, state, 0).term : NULL;
     for (uint32_t i = state->count; i-- > 0;) {
         Entry *entry = &state->entries[MIN(i, state->count - 1)];
         Term *root = entry->term->root;
@@ -304,9 +305,9 @@ void objects_abandon_unfinished(Walk *walk, State *state) {
         const Object *object = is_life                                                   ? entry->life.object
                                : entry_kind(entry) == ENTRY_STATUS && term_storage(root) ? term_storage(root)->object
                                                                                          : NULL;
-        if (!is_under_way(walk, object))
+        if (!object || !(is_under_way(walk, object) || (root == initialized && !(object->flags & OBJECT_PLACED))))
             continue;
-        bool is_thrown_by_constructor = (walk->instruction->flags & IR_INITIALIZES_NEW) && !state->is_speculative;
+        bool is_thrown_by_constructor = initializes && !state->is_speculative;
         if (is_thrown_by_constructor &&
             (object->flags & (OBJECT_UNPAIRED | OBJECT_PLACED | OBJECT_IN_ARENA)) == OBJECT_UNPAIRED && is_life)
             faults_add(walk->engine->faults, (Fault){.rule = &rule_operator_pair,

@@ -5,9 +5,6 @@
 #include "engine/walk/effects.h"
 #include "engine/walk/memory.h"
 
-/* An exception from further down is seldom one that the author has in mind, or that can happen here. */
-enum { DEEPEST_THROW = 2 };
-
 typedef struct {
     Fault fault;
     const Term *root;
@@ -83,7 +80,7 @@ static bool is_main(const Walk *walk) {
 }
 
 /* `p = realloc(p, n)` loses the old block if it fails, on a path that has seen it fail or passes the null on. */
-static void check_reallocated(Walk *walk, State *state, const Entry *entry) {
+static void check_reallocated(Walk *walk, State *state, Entry *entry) {
     const Status *status = &entry->status;
     Term *old = entry->term, *heir = status->heir;
     bool has_failed = status->flags & STATUS_SURVIVED;
@@ -96,6 +93,8 @@ static void check_reallocated(Walk *walk, State *state, const Entry *entry) {
         return;
     bool is_overwritten = term_is(old, TERM_LOAD) && old->is_outer &&
                           state_find(state, ENTRY_MEMORY, old->key.left, old->key.left_offset);
+    /* A caller need not hear of it again. */
+    entry->status.flags |= is_overwritten && has_failed ? STATUS_SPOILED : 0;
     if (is_overwritten || term_is_in(old, STORAGE_HEAP))
         add_omission(walk, (Omission){{.rule = &rule_leak,
                                        .cause = CAUSE_FAILED_REALLOCATION,
@@ -106,9 +105,9 @@ static void check_reallocated(Walk *walk, State *state, const Entry *entry) {
                                       false});
 }
 
-static void check_block(Walk *walk, State *state, const Entry *status, bool is_throwing) {
+static void check_block(Walk *walk, State *state, Entry *status, bool is_throwing) {
     Term *block = status->term;
-    block->is_ever_kept |= collect_is_marked(walk, block);
+    block->kin->is_ever_kept |= collect_is_marked(walk, block);
     check_reallocated(walk, state, status);
     if (!is_lost(walk, state, block) || term_storage(block)->family->may_be_adopted ||
         (status->status.flags & STATUS_SURVIVED))
@@ -129,19 +128,28 @@ static void check_block(Walk *walk, State *state, const Entry *status, bool is_t
     add_omission(walk, (Omission){fault, block, gives_up || (status->status.flags & STATUS_DOUBTFUL)});
 }
 
-void omissions_check_exit(Walk *walk, State *state, bool is_throwing) {
-    bool is_unlikely = is_throwing && (!state->thrown_at || state->thrown_depth > DEEPEST_THROW || is_main(walk));
-    if (is_unlikely || state->is_speculative || (walk->function->ir->flags & IR_FUNCTION_PATTERN))
-        return;
+static const Term *find_local_with_object(const State *state) {
     for (uint32_t i = 0; i < state->count; i++) {
         const Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_STATUS)
-            check_block(walk, state, entry, is_throwing);
-        else if (entry_kind(entry) == ENTRY_LIFE && term_is_in(entry->term->root, STORAGE_STACK))
-            omissions_check_object(
-                walk, state, entry,
-                (Fault){.cause = CAUSE_SCOPE_ENDS, .end = is_throwing ? state->thrown_at : walk_site(walk)});
+        if (entry_kind(entry) == ENTRY_LIFE && term_is_in(entry->term->root, STORAGE_STACK) &&
+            !(entry->life.flags & LIFE_DESTROYED))
+            return entry->term->root;
     }
+    return NULL;
+}
+
+void omissions_check_exit(Walk *walk, State *state, bool is_throwing) {
+    bool is_unlikely =
+        is_throwing && (!state->thrown_at || (state->thrown_depth > 0 && state->is_throw_unlikely) || is_main(walk));
+    if (is_unlikely || state->is_speculative || (walk->function->ir->flags & IR_FUNCTION_PATTERN))
+        return;
+    for (const Term *local; (local = find_local_with_object(state));)
+        omissions_check_objects(
+            walk, state, local,
+            (Fault){.cause = CAUSE_SCOPE_ENDS, .end = is_throwing ? state->thrown_at : walk_site(walk)});
+    for (uint32_t i = 0; i < state->count; i++)
+        if (entry_kind(&state->entries[i]) == ENTRY_STATUS)
+            check_block(walk, state, &state->entries[i], is_throwing);
 }
 
 void omissions_finish(Walk *walk) {
@@ -149,7 +157,7 @@ void omissions_finish(Walk *walk) {
     for (guint i = 0; omissions && i < omissions->len; i++) {
         const Omission *omission = &g_array_index(omissions, Omission, i);
         bool is_ever_taken = omission->fault.rule == &rule_leak
-                                 ? omission->root->is_ever_kept
+                                 ? omission->root->kin->is_ever_kept
                                  : omission->root->is_ever_destroyed || (walk->flags & SUMMARY_DESTROYS_UNKNOWN);
         if (!omission->is_doubtful || !is_ever_taken)
             faults_add(walk->engine->faults, omission->fault);

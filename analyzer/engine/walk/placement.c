@@ -2,6 +2,7 @@
 
 #include "engine/walk/effects.h"
 #include "engine/walk/lifetime.h"
+#include "engine/walk/memory.h"
 
 static int64_t lowest_bit(int64_t number) {
     return number ? (int64_t)((uint64_t)number & -(uint64_t)number) : INT64_MAX;
@@ -97,6 +98,11 @@ bool placement_happen(Walk *walk, State *state, const Effect *effect) {
         return false;
     Type *type = is_placing ? effect->object->type : effect->type;
     Term *root = effect->value.term->root;
+    /* What an object that is built over owned is not a second finding. */
+    Value start;
+    if (is_placing && term_is(root, TERM_STORAGE) && !root->is_ever_destroyed &&
+        life_dynamic_type(state, effect->value, type, &start))
+        memory_escape_contents(walk, state, root);
     if (type_destructor_matters(type) && (!is_placing || effect->object->site) && !walk->function->is_model) {
         bool is_own = term_is(effect->value.term, TERM_PARAMETER) && root->key.instance == 0 &&
                       (walk->function->ir->flags & IR_FUNCTION_METHOD) && !effect->is_replayed &&

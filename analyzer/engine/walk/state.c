@@ -93,7 +93,7 @@ uint32_t state_status(const State *state, const Term *root) {
 
 void state_flag(Arena *arena, State *state, Term *root, uint32_t flags) {
     state_entry(arena, state, ENTRY_STATUS, root, 0)->status.flags |= flags;
-    root->is_ever_kept |= (flags & (STATUS_RELEASED | STATUS_ESCAPED | STATUS_SPOILED)) != 0;
+    root->kin->is_ever_kept |= (flags & (STATUS_RELEASED | STATUS_ESCAPED | STATUS_SPOILED)) != 0;
 }
 
 void states_add(Arena *arena, States *list, State *state) {

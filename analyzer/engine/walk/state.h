@@ -96,9 +96,10 @@ typedef struct {
     Entry *entries;
     uint32_t register_count, count, capacity;
     PastGuards guards;
-    Type *thrown;          /* the exception under way; NULL if it is of an unknown type */
-    const Site *thrown_at; /* NULL unless the project throws it */
-    uint32_t thrown_depth; /* how many calls down */
+    Type *thrown;           /* the exception under way; NULL if it is of an unknown type */
+    const Site *thrown_at;  /* NULL unless the project throws it */
+    uint32_t thrown_depth;  /* how many calls down */
+    bool is_throw_unlikely; /* it checks an invariant, or its conditions are lost */
     bool is_out_of_memory;
     bool is_speculative; /* follows an exception that no visible code throws */
 } State;

@@ -27,6 +27,8 @@ void summaries_prepare(Engine *engine, Function *function) {
 static const Summary *walk_nested(Engine *engine, Function *function, const Bindings *bindings) {
     engine->depth++;
     const Summary *summary = walk_function(engine, function, bindings);
+    if (summary->counters && !bindings)
+        summary = walk_function(engine, function, &(Bindings){.counters = summary->counters});
     engine->depth--;
     return summary;
 }

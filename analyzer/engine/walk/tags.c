@@ -106,7 +106,7 @@ const Tags *tags_required(Walk *walk, const Effect *effect) {
         const TermKey *test = &effect->conditions[i].test->key;
         const TermKey *tested = &test->left->key;
         if (tested->kind != TERM_LOAD || tested->left != pointer->key.left ||
-            !are_neighbours(walk, pointer->key.cell, tested->cell) || !can_be_tag(walk_cell(walk, tested->cell)))
+            !are_neighbours(walk, pointer->key.cell, tested->cell) || tested->cell == pointer->key.cell)
             continue;
         bool is_equality = test->variant == RELATION_EQUAL;
         tags.tags[tags.count++] = (Tag){.cell = tested->cell,

@@ -33,6 +33,7 @@ static bool is_outer(const TermKey *key) {
 static void derive(Term *term) {
     const TermKey *key = &term->key;
     term->root = key->kind == TERM_SUM && key->left ? key->left->root : term;
+    term->kin = term;
     term->is_outer = is_outer(key);
     term->traits = own_traits(key);
     term->node = key->kind == TERM_OPAQUE || key->kind == TERM_LOAD ? key->cell : 0;
@@ -99,7 +100,13 @@ CellId value_place(Terms *terms, Value address) {
     const Storage *storage = term_storage(address.term->root);
     if (storage && storage->global)
         return cells_global(terms->cells, storage->global);
-    return cells_contents(terms->cells, term_node(terms, address.term->root));
+    /* The results of one call in an allocator are different arrays to its different callers. */
+    Term *root = address.term->root;
+    if (term_is(root, TERM_OPAQUE) && root->node && root->node == root->key.cell) {
+        root->node = cells_add(terms->cells, 1);
+        cells_edge(terms->cells, (Edge){.from = root->key.cell, .to = root->node});
+    }
+    return cells_contents(terms->cells, term_node(terms, root));
 }
 
 unsigned hints_for_type(const Type *type) {

@@ -50,13 +50,14 @@ INTERNED_KEYS_END
 struct Term {
     TermKey key;
     Term *root;    /* the base of a sum, else the term itself */
+    Term *kin;     /* stands for all the blocks that one instruction gets from one allocation; else the term itself */
     uint64_t hash; /* equal in every walk of a function */
     uint32_t id;   /* from 1, above those of its operands */
     uint32_t stamp;
     CellId node; /* see term_node */
     uint8_t traits, depth;
     bool is_outer;          /* reached from the inputs and globals by loads and offsets alone */
-    bool is_ever_kept;      /* a block that some path releases, returns or lets escape */
+    bool is_ever_kept;      /* of a kin: some path releases or returns such a block, or lets it escape */
     bool is_ever_used;      /* written through, or given to the library */
     bool is_ever_null;      /* some path has assumed so */
     bool is_ever_destroyed; /* storage in which some path destroys an object */

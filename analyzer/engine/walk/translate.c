@@ -1,5 +1,6 @@
 #include "engine/walk/translate.h"
 
+#include "engine/walk/lifetime.h"
 #include "engine/walk/memory.h"
 
 static const Facts *facts_of(const Translation *translation) {
@@ -86,7 +87,7 @@ static Value translate_storage(const Translation *translation, const Term *term,
     key.left = size.term;
     key.left_offset = size.offset;
     key.instance = instance;
-    Value block = value_of(term_make(&walk->terms, key));
+    Value block = value_of(life_name_block(walk, key));
     /* What the callee put in the block and lost track of is still in the callee's cell for it. */
     CellId contents = walk_cell(walk, term->node)->contents;
     if (contents && walk_cell(walk, contents)->is_filled)

@@ -63,7 +63,8 @@ static bool give_argument(Walk *walk, State *state, Value argument, Referent ref
     /* An integer that the library copies may be a pointer in disguise. */
     if (is_library && !referent.is_own && term_is_in(value_root(argument), STORAGE_STACK) && !argument.place)
         memory_escape_contents(walk, state, value_root(argument));
-    if (is_inert(referent) && (is_library || argument.place || !term_is_in(value_root(argument), STORAGE_HEAP)))
+    if (is_inert(referent) && ((is_library && (referent.is_own || referent.is_const)) || argument.place ||
+                               !term_is_in(value_root(argument), STORAGE_HEAP)))
         return false;
     bool is_kept = !(is_library && (is_text || referent.is_own));
     if (is_kept)

@@ -20,6 +20,7 @@ enum {
     MOST_CONCRETE_ROUNDS = 9,
     MOST_EXPLORING_ROUNDS = 6,
     LARGEST_STATE = 256,
+    SHORTEST_BUFFER = 64,
 };
 
 static const JoinLimits usual_limits = {.most_paths = 6, .most_alike = 2};
@@ -58,21 +59,25 @@ static void clear_dead_registers(const IrBody *body, const IrBlock *block, State
 }
 
 /* The guards of one round end with it, and an input that it released may be another one in the next. */
-static void end_round(State *state, uint32_t loop_end) {
+static void end_round(State *state, const State *entered, uint32_t loop_end) {
     uint32_t *guards[] = {&state->guards.settled, &state->guards.hidden, &state->guards.murky, &state->guards.blurred,
                           &state->guards.contested};
+    const uint32_t outer[] = {entered->guards.settled, entered->guards.hidden, entered->guards.murky,
+                              entered->guards.blurred, entered->guards.contested};
     for (size_t i = 0; i < G_N_ELEMENTS(guards); i++)
-        *guards[i] = *guards[i] <= loop_end + 1 ? 0 : *guards[i];
+        *guards[i] = *guards[i] <= loop_end + 1 ? outer[i] : *guards[i];
     for (uint32_t i = 0; i < state->count; i++) {
         Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_FACT && entry->fact.closes_at <= loop_end + 1)
-            entry->fact.closes_at = 0;
-        else if (entry_kind(entry) == ENTRY_STATUS && term_is(entry->term, TERM_LOAD) &&
-                 (entry->status.flags & STATUS_RELEASED))
+        if (entry_kind(entry) == ENTRY_FACT && entry->fact.closes_at <= loop_end + 1) {
+            const Entry *before = state_find(entered, ENTRY_FACT, entry->term, 0);
+            entry->fact.closes_at = before ? before->fact.closes_at : 0;
+        } else if (entry_kind(entry) == ENTRY_STATUS && term_is(entry->term, TERM_LOAD) &&
+                   (entry->status.flags & STATUS_RELEASED)) {
             entry->status.flags |= STATUS_DOUBTFUL;
-        else if (entry_kind(entry) == ENTRY_LIFE && term_is(entry->term->root, TERM_LOAD) &&
-                 (entry->life.flags & LIFE_DESTROYED))
+        } else if (entry_kind(entry) == ENTRY_LIFE && term_is(entry->term->root, TERM_LOAD) &&
+                   (entry->life.flags & LIFE_DESTROYED)) {
             entry->life.flags |= LIFE_DOUBTFUL;
+        }
     }
 }
 
@@ -85,8 +90,8 @@ static void go_to(Walker *walker, State *state, uint32_t target) {
         states_add(walk->arena, &work->waiting, state);
         return;
     }
-    if (target <= from)
-        end_round(state, walker->shapes[target].loop_end);
+    if (target <= from && work->entered)
+        end_round(state, work->entered, walker->shapes[target].loop_end);
     uint64_t step = walk->step;
     /* All the joins into a block in one round share their names. */
     walk->step = hash_mix(hash_mix(target, target <= from), walk->round_count);
@@ -205,7 +210,8 @@ static bool doubt_at_fork(const States *states, State *state, const Term *test) 
         if (states->states[i] == state || !join_differ_in_pointers(state, states->states[i]))
             continue;
         is_contested = true;
-        join_doubt_differences(state, states->states[i], test_is_null_test(test, tested) ? tested : NULL, 0);
+        join_doubt_differences(state, states->states[i],
+                               (Spared){.tested = test_is_null_test(test, tested) ? tested : NULL});
     }
     return is_contested;
 }
@@ -268,12 +274,28 @@ static void catch_exception(Walker *walker, State *state, const IrBlock *block) 
         state->is_speculative = true;
         go_to(walker, caught, block->next[0]);
     }
+    if (matches) {
+        state->is_throw_unlikely = false;
+        state->thrown_at = NULL;
+    }
     go_to(walker, state, block->next[matches ? 0 : 1]);
 }
 
 static bool has_scalar_result(const Walk *walk) {
     const Type *type = walk_type(walk, walk->function->ir->result);
     return walk->function->ir->result && !type_is(type, IR_TYPE_VOID) && !type_is_aggregate(type);
+}
+
+/* A method that throws because of its object's state, or of what a loop found, guards against its callers' bugs. */
+static bool checks_invariant(const Walk *walk, const State *state) {
+    bool is_method = (walk->function->ir->flags & (IR_FUNCTION_METHOD | IR_FUNCTION_CONSTRUCTOR)) == IR_FUNCTION_METHOD;
+    bool checks = state->guards.blurred > walk->block;
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Entry *entry = &state->entries[i];
+        checks |= entry_kind(entry) == ENTRY_FACT && MAX(entry->fact.closes_at, state->guards.settled) > walk->block &&
+                  (entry->term->traits & (TRAIT_BLURRED | (is_method ? TRAIT_READS_MEMORY : 0)));
+    }
+    return checks;
 }
 
 static void leave_block(Walker *walker, State *state, const IrBlock *block) {
@@ -291,6 +313,7 @@ static void leave_block(Walker *walker, State *state, const IrBlock *block) {
         state->thrown = block->type ? walk_type(walk, block->type) : state->thrown;
         state->thrown_at = walk_site(walk);
         state->thrown_depth = 0;
+        state->is_throw_unlikely = checks_invariant(walk, state);
         unwind(walker, state, block->next[0]);
         break;
     case IR_CATCH:
@@ -320,8 +343,8 @@ static void run_block(Walker *walker, uint32_t index) {
     work->is_visited = true;
     /* How many rounds a loop ran is seldom a free choice. */
     for (uint32_t i = 0; i < states.count * states.count && walker->shapes[index].follows_loop; i++)
-        join_doubt_differences(states.states[i / states.count], states.states[i % states.count], NULL,
-                               walker->blocks[walker->shapes[index].follows_loop].terms_before);
+        join_doubt_differences(states.states[i / states.count], states.states[i % states.count],
+                               (Spared){.old_terms = walker->blocks[walker->shapes[index].follows_loop].terms_before});
     const IrBlock *block = &walker->body->blocks[index];
     for (uint32_t i = 0; i < block->instruction_count && states.count > 0; i++) {
         walk->instruction = &walker->body->instructions[block->first_instruction + i];
@@ -336,11 +359,16 @@ static void run_block(Walker *walker, uint32_t index) {
         leave_block(walker, states.states[i], block);
 }
 
+/* Whether a loop's exact rounds can matter: it handles blocks or objects, or moves a pointer. */
 static bool handles_lives(const State *state) {
+    for (uint32_t i = 0; i < state->register_count; i++)
+        if (state->registers[i].is_stepped && value_is_pointer(state->registers[i]) &&
+            state->registers[i].offset <= SHORTEST_BUFFER)
+            return true;
     for (uint32_t i = 0; i < state->count; i++) {
         const Entry *entry = &state->entries[i];
         if (entry_kind(entry) == ENTRY_LIFE ||
-            (entry_kind(entry) == ENTRY_MEMORY && term_is_in(value_root(entry->memory.value), STORAGE_HEAP)))
+            (entry_kind(entry) == ENTRY_MEMORY && join_is_known_pointer(entry->memory.value)))
             return true;
     }
     return false;
@@ -387,8 +415,12 @@ static State *entry_state(Walk *walk) {
     for (uint32_t i = 0; i < function_input_count(walk->function) && i + 1 < state->register_count; i++) {
         unsigned hints =
             i < ir->parameter_count ? hints_for_type(walk_type(walk, ir->parameters[i].type)) : HINT_POINTER;
-        state->registers[i] = value_of(
-            term_make(&walk->terms,
+        bool is_counter = walk->bindings && i < 64 && (walk->bindings->counters >> i & 1U);
+        state->registers[i] =
+            is_counter
+                ? term_opaque(&walk->terms, i, 0, HINT_HARMLESS)
+                : value_of(term_make(
+                      &walk->terms,
                       (TermKey){.kind = TERM_PARAMETER, .variant = hints, .subject = walk->function, .instance = i}));
     }
     return state;

@@ -28,6 +28,7 @@ enum {
     GUARD_MURKY = 1 << 1,  /* by something that may record how the pointer was obtained */
     GUARD_MURKY_TO_CALLERS = 1 << 2,
     GUARD_CONTESTED = 1 << 3,
+    GUARD_PROMISED = 1 << 4, /* an owner will do this later */
 };
 
 enum { MOST_CONDITIONS = 5 };
@@ -70,6 +71,7 @@ typedef struct {
 typedef struct {
     Binding bindings[MOST_WANTS];
     uint32_t count;
+    uint64_t counters; /* a bit for each parameter that a recursion changes, and which is therefore unknown */
 } Bindings;
 
 enum {
@@ -88,6 +90,7 @@ struct Summary {
     uint32_t term_count, outcome_count, return_count, effect_count, want_count;
     uint64_t work;
     uint64_t passed_inputs; /* a bit for each whose cell leads somewhere */
+    uint64_t counters;      /* that the walk found; see Bindings */
     uint32_t flags;
 };
 
@@ -121,6 +124,7 @@ typedef struct {
     Want wants[MOST_WANTS];
     uint32_t want_count;
     uint32_t flags; /* of the summary */
+    uint64_t counters;
 } Walk;
 
 /* Walks a function with a body. `bindings` may be NULL. */

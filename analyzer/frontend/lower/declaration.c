@@ -310,6 +310,18 @@ Global *global_new_temporary(Unit *unit, Global *owner, Type *type) {
     return global;
 }
 
+Global *global_of_thrown_pointer(Unit *unit) {
+    static const char name[] = "the exception";
+    Global *global = g_hash_table_lookup(unit->globals, name);
+    if (!global) {
+        global = ARENA_NEW(unit->scratch, Global, 1);
+        *global = (Global){.ir = {.key = key_of_text(0, name), .name = name}, .declaration = clang_getNullCursor()};
+        g_hash_table_insert(unit->globals, (void *)name, global);
+        g_ptr_array_add(unit->mentioned_globals, global);
+    }
+    return global;
+}
+
 static enum CXChildVisitResult find_local(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData found) {
     const Node *node = node_of(cursor);
     NodeClass form = node ? node_class(node) : NODE_None;

@@ -1,9 +1,13 @@
-/* Throw expressions and try statements. The IR follows an exception's type, but not its object. */
+/* Throw expressions and try statements. The IR follows an exception's type, and its value only if that is a pointer. */
 #include "frontend/lower/body.h"
 
 static void end_with_throw(Body *body, IrRange range, Type *type) {
     IrBlock exit = {.exit = IR_THROW, .next = {unwind_block(body)}, .range = range, .type = type_key(body->unit, type)};
     ir_end_block(body->builder, exit);
+}
+
+static IrOperand thrown_pointer(Body *body) {
+    return (IrOperand){IR_GLOBAL, (int64_t)global_of_thrown_pointer(body->unit)->ir.key};
 }
 
 void lower_throw(Body *body, const Node *expression) {
@@ -13,6 +17,8 @@ void lower_throw(Body *body, const Node *expression) {
         IrOperand object = new_temporary(body, operand, type);
         initialize(body, operand, object, type);
         emit_escape(body, expression, object);
+    } else if (type && type->ir.kind == IR_TYPE_POINTER) {
+        emit_store(body, expression, thrown_pointer(body), lower_value(body, operand), type);
     } else if (type) {
         emit_escape(body, expression, lower_value(body, operand));
     }
@@ -41,6 +47,12 @@ static void lower_handler(Body *body, const Node *handler, uint32_t otherwise) {
         body->builder,
         (IrBlock){.exit = IR_CATCH, .next = {caught, otherwise}, .range = range, .type = type_key(body->unit, type)});
     ir_enter_block(body->builder, caught);
+    if (type && type->ir.kind == IR_TYPE_POINTER) {
+        IrOperand variable = new_variable_slot(body, parts.items[0], type);
+        bind_local(body, parts.items[0], variable);
+        emit_store(body, NULL, variable, emit_load(body, thrown_pointer(body), type), type);
+        emit_store(body, NULL, thrown_pointer(body), ir_constant(0), type);
+    }
     lower_scope(body, node_of(parts.items[parts.count - 1]));
 }
 

@@ -214,6 +214,8 @@ bool method_is_user_provided(CXCursor method);
 Global *global_of(Unit *unit, CXCursor declaration);
 /* Storage for a temporary or compound literal in the initializer of `owner`. */
 Global *global_new_temporary(Unit *unit, Global *owner, Type *type);
+/* A made-up variable that holds a pointer from its throw to its handler. */
+Global *global_of_thrown_pointer(Unit *unit);
 void global_complete(Unit *unit, Global *global);
 /* Whether a static local's initializer can only run inside its function. */
 bool initializer_reads_locals(CXCursor variable);
