@@ -11,8 +11,9 @@ typedef enum {
     DRIVER_ALL_SOURCES,          /* includes the source file of each function on the trace */
     /* This and each later style makes only the last call and one other: a trace may list several allocations. */
     DRIVER_FIRST_PAIR,
-    DRIVER_STYLE_COUNT = DRIVER_FIRST_PAIR + 6,
 } DriverStyle;
+
+enum { DRIVER_STYLE_COUNT = DRIVER_FIRST_PAIR + 6 };
 
 /* The text, for g_free; NULL if this style has nothing to call. `included` gets the CompileCommands of
  * the sources that it includes, by paths that start at the project's root. */

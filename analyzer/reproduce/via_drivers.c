@@ -44,7 +44,7 @@ void via_drivers(Session *session, unsigned index) {
     const char *failure = NULL;
     bool has_run = false;
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-    for (DriverStyle style = 0; style < DRIVER_STYLE_COUNT && verdict_is_open(session->report, index); style++) {
+    for (unsigned style = 0; style < DRIVER_STYLE_COUNT && verdict_is_open(session->report, index); style++) {
         g_autoptr(GPtrArray) included = g_ptr_array_new(), seeds = g_ptr_array_new();
         const char *text = session_take(session, driver_write(session->catalog, finding, style, included));
         if (!text)

@@ -5,7 +5,9 @@
 #include <errno.h>
 #include <netdb.h>
 
-/* For the linker to ask for. */
+// NOLINTBEGIN(misc-use-internal-linkage): only the linker names these
+
+/* Asking for this brings in the rest. */
 const char am_fence = 0;
 
 /* The arguments are ignored, so one signature serves for all. */
@@ -55,3 +57,5 @@ REFUSE(semctl, -1)
 REFUSE(semget, -1)
 REFUSE(shmctl, -1)
 REFUSE(shmget, -1)
+
+// NOLINTEND(misc-use-internal-linkage)

@@ -92,8 +92,8 @@ class Reproduce(ProjectTest):
             "double-free": "int *p = new int;\n if (hidden()) delete p;\n delete p;",
             "double-destroy": "Gate *p = new Gate;\n if (hidden()) p->~Gate();\n delete p;",
             "leak": "int *p = new int;\n if (hidden()) return 0;\n delete p;",
-            "placement-no-destructor": "void *room = std::malloc(1);\n if (!room) return 1;\n Gate *p = new (room) Gate;\n"
-            " if (!hidden()) p->~Gate();\n std::free(room);",
+            "placement-no-destructor": "void *room = std::malloc(1);\n if (!room) return 1;\n"
+            " Gate *p = new (room) Gate;\n if (!hidden()) p->~Gate();\n std::free(room);",
         }
         for rule, body in bodies.items():
             with self.subTest(rule):
@@ -103,7 +103,8 @@ class Reproduce(ProjectTest):
 
     def test_another_fault_under_the_same_lines_confirms_nothing(self) -> None:
         text = """
-            struct Inner { Inner() : p(new int[2]) {} ~Inner() { delete p; } int *p; }; // allocmatch-ignore: array-mismatch
+            // allocmatch-ignore array-mismatch
+            struct Inner { Inner() : p(new int[2]) {} ~Inner() { delete p; } int *p; };
             int main() {
                 Inner *outer = hidden() ? new Inner[1] : new Inner;
                 delete outer;
@@ -151,7 +152,7 @@ class Reproduce(ProjectTest):
 
     def test_a_driver_is_refused_calls_that_reach_outside(self) -> None:
         witness = self.scratch / "ran"
-        template = '#include <cstdlib>\nvoid start(int n) {{\n if (std::system("touch {}") {} 0)\n  delete new char[n];\n}}'
+        template = '#include <cstdlib>\nvoid f() {{\n if (system("touch {}") {} 0)\n  delete new char[2];\n}}'
         self.assert_outcome(self.outcome(template.format(witness, "==")), "not-reached", "refused a call of 'system'")
         self.assert_outcome(self.outcome(template.format(witness, "!=")), "confirmed")
         self.assertFalse(witness.exists())

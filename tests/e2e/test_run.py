@@ -108,7 +108,8 @@ class Run(ProjectTest):
         program = self.build("int main() { char *text = new char[4]; text[4] = 0; delete[] text; }")
         (result,) = self.results("--guards", "--trace", "calls", "--", program)
         self.assertEqual(result["ruleId"], "heap-overflow")
-        self.assertEqual([line.split()[1] for line in (self.project / "calls").read_text().splitlines()], ["new[]", "delete[]"])
+        calls = (self.project / "calls").read_text().splitlines()
+        self.assertEqual([line.split()[1] for line in calls], ["new[]", "delete[]"])
 
     def test_it_says_when_it_cannot_see(self) -> None:
         own_malloc = """
