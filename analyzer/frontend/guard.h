@@ -28,6 +28,9 @@ Guard guard_check_trace(const Trace *trace, const Summary *const layers[LAYER_CO
 void guard_check_ir(Guard *guard, const IrUnit *unit, const IrUnit *shared, const IrIndex *shared_index,
                     const GArray *borrowed);
 
+/* Checks that the unit defines no template that the project layer has failed to instantiate. */
+void guard_check_templates(Guard *guard, const IrUnit *shared);
+
 /* Records that the layer holding `file` cannot be used. */
 void guard_object(Guard *guard, uint32_t file, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Whether a standard header that the unit includes spells the name. */

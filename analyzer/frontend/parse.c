@@ -192,7 +192,11 @@ static Parse try_parse(CXIndex index, const Job *job, Attempt attempt, Arena *ar
         const char *text = layer_text(job, arena);
         path = job->builds == SYSTEM_LAYER ? "/dev/null/system-layer.h" : "/dev/null/project-layer.h";
         unsaved[count++] = (struct CXUnsavedFile){path, text, strlen(text)};
-        options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
+        options |= CXTranslationUnit_ForSerialization;
+        /* An incomplete unit leaves the virtual tables of its classes to every unit on top of it, which can double
+         * their time. guard_check_templates knows what else a complete one changes. */
+        if (!(job->builds == PROJECT_LAYER && job->flags.is_cxx && job->skips_bodies))
+            options |= CXTranslationUnit_Incomplete;
         if (job->builds == SYSTEM_LAYER && job->skips_bodies)
             options |= CXTranslationUnit_SkipFunctionBodies;
     }

@@ -130,6 +130,8 @@ static void lower_and_finish(Run *run) {
     LowerResult lowered = lower_unit(run->parse.unit, &options);
     if (job->path && run->guard.trace->main_file)
         guard_check_ir(&run->guard, lowered.unit, run->shared, run->worker->shared_index, run->borrowed);
+    if (run->shared)
+        guard_check_templates(&run->guard, run->shared);
     if (lowered.refusal && !run->parse.trouble.cause)
         run->parse.trouble = (Trouble){.cause = arena_strdup(run->arena, lowered.refusal),
                                        .advice = "split the function, or exclude the file in " CONFIG_FILE_NAME};

@@ -166,3 +166,27 @@ class Guards(SampleTest):
             self.write(f"{name}.cpp", configured)
         log = self.check(shared, configured, "array-mismatch")
         self.assertEqual(log.count("project layer: built"), 2)
+
+    def test_a_template_that_a_shared_header_uses_and_the_unit_defines(self) -> None:
+        templates = {
+            "template <class T> T *make();\ninline void f() { delete make<int>(); }": "T *make() { return new T[2]; }",
+            "template <class T> struct S { T *make(); };\ninline void f() { delete S<int>().make(); }": (
+                "T *S<T>::make() { return new T[2]; }"
+            ),
+            "template <class T> struct S { virtual T *make(); };\ninline S<int> *get() { static S<int> s; return &s; }": (
+                "T *S<T>::make() { return new T[2]; }\nvoid f() { delete get()->make(); }"
+            ),
+            "template <class T> struct S { static T *p; };\ninline void f() { delete S<int>::p; }": (
+                "T *S<T>::p = new T[2];"
+            ),
+        }
+        for declaration, definition in templates.items():
+            with self.subTest(definition):
+                shared = self.header("h.h", declaration)
+                self.check(shared, f"{shared}template <class T> {definition}", "array-mismatch")
+
+    def test_a_virtual_member_that_only_a_shared_header_instantiates(self) -> None:
+        own = "template <class T> struct Own { T *p; Own(T *q) : p(q) {} virtual ~Own() { Drop<T>::run(p); } };"
+        drop = "template <class T> struct Drop { static void run(T *p) { delete p; } };"
+        shared = self.header("h.h", f"{drop}\n{own}\ninline void *own(int *p) {{ return new Own<int>(p); }}")
+        self.check(shared, f"{shared}void *f() {{ return own(new int[2]); }}", "array-mismatch")
