@@ -32,24 +32,22 @@ static char *find_git_root(const char *directory, const char *common, const GPtr
     return NULL;
 }
 
+static bool has_file(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static char *find_configured_root(const char *start) {
     g_autofree char *folder = g_strdup(start);
     do {
-        g_autofree char *settings = g_build_filename(folder, CONFIG_FILE_NAME, NULL);
-        if (g_file_test(settings, G_FILE_TEST_EXISTS))
+        if (has_file(folder, CONFIG_FILE_NAME))
             return g_steal_pointer(&folder);
     } while (path_go_up(folder));
     return NULL;
 }
 
 static bool has_build_file(const char *folder) {
-    static const char *const names[] = {"CMakeLists.txt", "meson.build", "configure"};
-    bool has = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && !has; i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        has = g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    }
-    return has;
+    return has_file(folder, "CMakeLists.txt") || has_file(folder, "meson.build") || has_file(folder, "configure");
 }
 
 static char *outermost_built_folder(const char *start) {
@@ -58,6 +56,24 @@ static char *outermost_built_folder(const char *start) {
     while (path_go_up(parent) && has_build_file(parent))
         path_go_up(folder);
     return folder;
+}
+
+/* Sources from elsewhere, such as /usr/src/googletest, must not widen the root to a folder that is no project's.
+ * Returns the outermost project below `common` that holds most of the paths, or NULL. */
+static char *find_main_project(const char *common, const GPtrArray *paths) {
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy((GPtrArray *)paths, NULL, NULL);
+    g_ptr_array_set_free_func(sorted, NULL);
+    g_ptr_array_sort(sorted, path_compare);
+    g_autofree char *folder = g_strdup(sorted->pdata[sorted->len / 2]);
+    char *found = NULL;
+    while (path_go_up(folder) && strlen(folder) > strlen(common)) {
+        if ((has_build_file(folder) || has_file(folder, CONFIG_FILE_NAME)) &&
+            count_within(paths, folder) * 2 > paths->len) {
+            g_free(found);
+            found = g_strdup(folder);
+        }
+    }
+    return found;
 }
 
 char *root_choose(const char *directory, const char *database, const GPtrArray *paths) {
@@ -75,7 +91,11 @@ char *root_choose(const char *directory, const char *database, const GPtrArray *
         path_go_up(holder);
     if (holder && holder[1] && path_is_within(common, holder))
         return g_steal_pointer(&holder);
-    return directory[1] && path_is_within(common, directory) ? g_strdup(directory) : outermost_built_folder(common);
+    if (directory[1] && path_is_within(common, directory))
+        return g_strdup(directory);
+    g_autofree char *outermost = outermost_built_folder(common);
+    root = has_build_file(outermost) ? NULL : find_main_project(common, paths);
+    return root ? root : g_steal_pointer(&outermost);
 }
 
 static bool has_twin_within(const char *source, const char *folder) {

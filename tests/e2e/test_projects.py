@@ -52,6 +52,14 @@ class Databases(DiscoveryTest):
         self.assertEqual(self.paths(cwd=self.project / "my include"), ["a.cpp"])
         self.assertEqual(self.paths("-p", "build/compile_commands.json"), ["a.cpp"])
 
+    def test_a_source_from_elsewhere_does_not_widen_the_root(self) -> None:
+        self.write_table()
+        self.write("CMakeLists.txt", "")
+        (self.scratch / "vendored.cpp").write_text("")
+        self.write_database("make.cpp", "drop.cpp", "../vendored.cpp")
+        report = json.loads(self.allocmatch("check", "--format=json", status=1).stdout)
+        self.assertEqual(report["root"], str(self.project))
+
     def test_each_configuration_of_a_file_is_analysed_and_reported_once(self) -> None:
         self.write_conditional()
         commands = ("-DFAULTY=0", "-DFAULTY=1", "-DFAULTY=2", "-DFAULTY=2 -fPIC -O2")
