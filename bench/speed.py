@@ -19,15 +19,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from peers import clang_tidy, cppcheck
-from projects import Command, Project, argument_parser, compile_arguments, prepare
+from peers import clang_tidy, cppcheck, version
+from projects import RECIPES, Command, Project, argument_parser, compile_arguments, prepare
 
-PARTS = ("cold", "again", "options", "scale", "editor")
+PROJECTS = [name for name in RECIPES if not name.endswith("-tests")]
+PARTS = ("projects", "options", "scale", "editor")
 FORMATS = ("text", "json", "sarif", "github", "gitlab")
 SCALES = (500, 5000)
 TIMED_OUT = 124
 
 Arguments = Sequence[str | Path]
+Row = tuple[object, ...]
 
 
 class Cost(NamedTuple):
@@ -65,10 +67,10 @@ def total(costs: Sequence[Cost]) -> Cost:
 
 
 def best(rounds: int, *actions: Callable[[], Cost]) -> list[Cost]:
-    """Noise matters little to an action that takes half a minute, so that one runs once."""
+    """Noise matters little to an action that takes several seconds, so that one runs once."""
     costs = [action() for action in actions]
     for _ in range(rounds - 1):
-        costs = [min(cost, action()) if cost.cpu < 30 else cost for cost, action in zip(costs, actions)]
+        costs = [min(cost, action()) if cost.cpu < 5 else cost for cost, action in zip(costs, actions)]
     return costs
 
 
@@ -145,36 +147,42 @@ def copy_of(options: argparse.Namespace, name: str) -> Iterator[Subject]:
         yield Subject(options, Project(name, source, Path(folder)))
 
 
-def print_cold(options: argparse.Namespace) -> None:
-    peers = ("`-fsyntax-only`", "clang-tidy", "Cppcheck")
+def measure_cold(subject: Subject) -> tuple[Cost, Cost, Row]:
+    """Cppcheck's cost, allocmatch's, and the table's row."""
+    options, name, units = subject.options, subject.project.name, subject.project.commands()
+    peer, one, two = best(options.rounds, subject.cppcheck, subject.cold, lambda: subject.cold(2))
+    subject.compare_with_plain_parse()
+    compiler, tidy = subject.syntax_only(*units), subject.tidy() if name in options.tidy else "not run"
+    gain, memory = f"{one.wall / two.wall:.2f}x", f"{one.megabytes:.0f} MB"
+    return peer, one, (name, len(units), compiler, tidy, peer, one, one.ratio(peer), gain, memory)
+
+
+def measure_again(subject: Subject, cold_peer: Cost, cold: Cost) -> Row:
+    unit, rounds = subject.median_unit(), subject.options.rounds
+    (same,) = best(rounds, subject.check)
+    unchanged: Row = ("no first run", same, "")
+    if not cold_peer.is_cut_short:
+        build = f"--cppcheck-build-dir={tempfile.mkdtemp(dir=subject.project.database)}"
+        subject.cppcheck(build)
+        (peer,) = best(rounds, lambda: subject.cppcheck(build))
+        unchanged = (peer, same, same.ratio(peer))
+    changed, syntax = best(rounds, lambda: subject.edited(unit), lambda: subject.syntax_only(unit))
+    return (subject.project.name, *unchanged, changed, changed.ratio(syntax), f"{changed.cpu / cold.cpu:.1%}")
+
+
+def print_projects(options: argparse.Namespace) -> None:
+    peers = ("`-fsyntax-only`", "clang-tidy", version("cppcheck").strip())
     print_header("Cold", "units", *peers, "allocmatch", "to Cppcheck", "two workers", "largest process")
+    rows_again = []
     for name in options.projects:
         with copy_of(options, name) as subject:
-            units = subject.project.commands()
-            peer, one, two = best(options.rounds, subject.cppcheck, subject.cold, lambda: subject.cold(2))
-            tidy = subject.tidy() if name in options.tidy else "not run"
-            subject.compare_with_plain_parse()
-            gain, memory = f"{one.wall / two.wall:.2f}x", f"{one.megabytes:.0f} MB"
-            print_row(name, len(units), subject.syntax_only(*units), tidy, peer, one, one.ratio(peer), gain, memory)
-
-
-def print_again(options: argparse.Namespace) -> None:
+            peer, cold, row = measure_cold(subject)
+            print_row(*row)
+            rows_again.append(measure_again(subject, peer, cold))
     unchanged = ("Cppcheck, nothing changed", "allocmatch, nothing changed", "ratio")
     print_header("Again", *unchanged, "one file changed", "to its `-fsyntax-only`", "to the cold run")
-    for name in options.projects:
-        with copy_of(options, name) as subject:
-            unit, cold = subject.median_unit(), subject.cold()
-            build = f"--cppcheck-build-dir={tempfile.mkdtemp(dir=subject.project.database)}"
-            first = subject.cppcheck(build)
-            same, changed, syntax, peer = best(
-                options.rounds * 2,
-                subject.check,
-                lambda: subject.edited(unit),
-                lambda: subject.syntax_only(unit),
-                lambda: first if first.is_cut_short else subject.cppcheck(build),
-            )
-            cells = ("no first run", same, "") if first.is_cut_short else (peer, same, same.ratio(peer))
-            print_row(name, *cells, changed, changed.ratio(syntax), f"{changed.cpu / cold.cpu:.1%}")
+    for row in rows_again:
+        print_row(*row)
 
 
 def print_options(options: argparse.Namespace) -> None:
@@ -240,21 +248,22 @@ def print_scale(options: argparse.Namespace) -> None:
 
 def print_editor(options: argparse.Namespace) -> None:
     shared = ["--workspace", options.workspace, "--allocmatch", options.allocmatch]
-    subprocess.run([sys.executable, Path(__file__).with_name("editor.py"), *shared, "--only=latency"], check=True)
+    editor = Path(__file__).with_name("editor.py")
+    subprocess.run([sys.executable, editor, *shared, "--only=latency", "--every=2"], check=True)
 
 
 def main() -> None:
-    parser = argument_parser(__doc__, ["leveldb", "yaml-cpp", "libuv1", "xerces-c"])
+    parser = argument_parser(__doc__, PROJECTS)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument(
-        "--limit", type=int, default=60, help="seconds before Cppcheck is stopped; default: %(default)s"
+        "--limit", type=int, default=40, help="seconds before Cppcheck is stopped; default: %(default)s"
     )
     parser.add_argument(
         "--tidy", nargs="*", default=["leveldb", "yaml-cpp"], metavar="NAME", help="where clang-tidy runs"
     )
     options = parser.parse_args()
-    for part, show in zip(PARTS, (print_cold, print_again, print_options, print_scale, print_editor)):
+    for part, show in zip(PARTS, (print_projects, print_options, print_scale, print_editor)):
         if part in options.only:
             show(options)
 
