@@ -199,8 +199,9 @@ enum {
     IR_INITIALIZES_NEW = 1 << 11, /* call, copy: builds the object of the preceding IR_NEW, whose result is a */
     IR_EXPLICIT = 1 << 12,        /* destroy: written by the user, pseudo-destructors too */
     IR_IN_TRY = 1 << 13,          /* `unwind` can lead to a handler of this function */
-    IR_HAND_OVER = 1 << 14,       /* delete, in models only: an owner promises this release for later */
-    IR_BY_OWNER = 1 << 15,        /* delete, in models only: the owner keeps that promise */
+    IR_HAND_OVER = 1 << 14,       /* delete, call, in models only: an owner promises this release for later */
+    IR_BY_OWNER = 1 << 15,        /* the same: the owner keeps that promise */
+    IR_SHARED_OWNER = IR_HAND_OVER | IR_BY_OWNER, /* both at once, since the last copy is not followed */
 };
 
 #define IR_NONE UINT32_MAX

@@ -37,7 +37,7 @@ const char *type_plain_name(const Type *type) {
 }
 
 bool type_same(const Type *a, const Type *b) {
-    return a == b || (type_is(a, IR_TYPE_RECORD) && type_is(b, IR_TYPE_RECORD) &&
+    return a == b || (type_is(a, IR_TYPE_RECORD) && type_is(b, IR_TYPE_RECORD) && !type_has(a, IR_TYPE_CLOSURE) &&
                       strcmp(type_plain_name(a), type_plain_name(b)) == 0);
 }
 

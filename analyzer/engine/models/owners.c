@@ -84,13 +84,11 @@ static void dispose(Model *model, IrOperand self, Type *type, IrOperand pointer,
 static void share(Model *model, Type *type, Item pointer, const Item *deleter) {
     IrOperand value = model_value(model, pointer);
     if (deleter) {
-        construct_invoke(model, *deleter, &pointer, 1,
-                         type_known_owner(deleter->type) ? IR_HAND_OVER | IR_BY_OWNER : IR_HAND_OVER);
+        construct_invoke(model, *deleter, &pointer, 1, IR_SHARED_OWNER);
         model_forget(model, deleter->operand, deleter->type);
-        model_emit(model, (IrInstruction){.opcode = IR_ESCAPE, .type = KEY_INTEGER_TYPE}, &value, 1);
     } else {
         /* A shared owner remembers the type that it was given. */
-        release_as(model, type, type, type_element(pointer.type), value, IR_HAND_OVER | IR_BY_OWNER);
+        release_as(model, type, type, type_element(pointer.type), value, IR_SHARED_OWNER);
     }
 }
 
@@ -209,7 +207,7 @@ static void model_make(Model *model) {
     if (!is_array)
         construct_object(model, pointer, owned, model->arguments, model->count, IR_INITIALIZES_NEW);
     if (owner_of(type)->is_shared)
-        release_as(model, type, type, owned, pointer, IR_HAND_OVER | IR_BY_OWNER);
+        release_as(model, type, type, owned, pointer, IR_SHARED_OWNER);
     model_set_pointer(model, model->result_address, pointer);
     model_return(model, model_unknown());
 }

@@ -145,6 +145,7 @@ static void apply_release(const Application *to, const Entry *entry) {
         return;
     Status status = entry->status;
     status.flags &= STATUS_PROMISED | (to->is_only_one ? 0 : STATUS_DOUBTFUL);
+    status.flags |= (to->walk->instruction->flags & IR_HAND_OVER) ? STATUS_PROMISED : 0;
     status.calls =
         translate_calls(translation, status.calls, translation->call->for_delete ? NULL : status.release->site);
     status.release = translate_release(translation, status.release);
@@ -184,7 +185,7 @@ static void apply_life(const Application *to, const Entry *entry) {
     if (!address.term)
         return;
     const Life *life = &entry->life;
-    uint32_t doubt = life->flags & LIFE_DOUBTFUL;
+    uint32_t doubt = life->flags & (to->is_only_one && (life->flags & LIFE_DESTROYED) ? LIFE_UNCERTAIN : LIFE_DOUBTFUL);
     const Life destruction = {.type = life->type,
                               .destroyed_at = life->destroyed_at ? life->destroyed_at : translation->site,
                               .calls = translate_calls(translation, life->calls, life->destroyed_at),
@@ -241,13 +242,36 @@ static void doubt_lookalikes(const States *returned, uint32_t first) {
                 join_doubt_differences(returned->states[i], returned->states[k], (Spared){.flags = STATUS_SURVIVED});
 }
 
+/* What a shared owner's deleter is sure to do to the object counts from the hand-over on. */
+static void apply_shared_deleter(const Translation *translation, State *state) {
+    const Application to = {translation, translation->walk, state, true};
+    const Summary *summary = translation->summary;
+    bool is_simple = summary->outcome_count == 1 && summary->flags == 0;
+    for (uint32_t i = 0; is_simple && i < summary->outcomes[0].count; i++)
+        is_simple = entry_kind(&summary->outcomes[0].entries[i]) != ENTRY_MEMORY;
+    if (is_simple) {
+        apply_each(&to, summary->outcomes, ENTRY_STATUS, apply_status);
+        apply_each(&to, summary->outcomes, ENTRY_LIFE, apply_life);
+        apply_each(&to, summary->outcomes, ENTRY_STATUS, apply_release);
+    }
+    for (uint32_t i = 0; i < translation->call->count; i++) {
+        if (is_simple && translation->call->arguments[i].term)
+            memory_escape_contents(to.walk, state, value_root(translation->call->arguments[i]));
+        else
+            memory_escape(to.walk, state, translation->call->arguments[i]);
+    }
+}
+
 bool apply_summary(const Translation *translation, State *state, Paths *paths) {
     Walk *walk = translation->walk;
     const Summary *summary = translation->summary;
     uint32_t seed_count = walk->seeds->len;
     for (uint32_t i = 0; i < summary->effect_count; i++)
         replay_effect(translation, state, &summary->effects[i]);
-    if (translation->call->is_promise) {
+    /* An owner will make the call later: its effects count, but little changes yet. */
+    if (walk->instruction->flags & IR_HAND_OVER) {
+        if (walk->instruction->flags & IR_BY_OWNER)
+            apply_shared_deleter(translation, state);
         paths_return(walk, paths, state, value_constant(0));
         return true;
     }

@@ -228,7 +228,7 @@ void call_execute(Walk *walk, State *state, Paths *paths) {
     const Call call = {.arguments = values + first,
                        .count = instruction->operand_count - first,
                        .has_result_address = instruction->flags & IR_RESULT_ADDRESS,
-                       .is_promise = instruction->flags & IR_HAND_OVER,
+
                        .result_type = walk_type(walk, instruction->type)};
     Function *callee = first ? NULL : program_function(walk->program, instruction->symbol, walk->function->unit);
     if (first)

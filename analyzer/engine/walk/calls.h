@@ -7,7 +7,7 @@ typedef struct {
     const Value *arguments; /* the parameters, then the address of a record result or the variadic arguments */
     uint32_t count;
     bool has_result_address; /* as the last argument */
-    bool is_promise;         /* an owner will make the call later: its effects count, but nothing changes yet */
+
     Type *result_type;
     const Release *for_delete; /* the delete expression that calls this operator */
 } Call;

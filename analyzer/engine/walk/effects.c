@@ -334,9 +334,16 @@ static void happen_flow(Walk *walk, State *state, Effect *effect) {
     export_effect(walk, effect);
 }
 
+/* A template's own body does not show whether a variable is passed by value or by reference. */
+static bool may_be_a_value(const Walk *walk, const Term *root) {
+    const Storage *storage = term_storage(root);
+    return (walk->function->ir->flags & IR_FUNCTION_PATTERN) && storage && storage->type &&
+           !type_is_aggregate(storage->type);
+}
+
 void effect_happen(Walk *walk, State *state, Effect *effect) {
     Term *root = value_root(effect->value);
-    if (!root || condition_is_null(state, root))
+    if (!root || condition_is_null(state, root) || may_be_a_value(walk, root))
         return;
     add_path_conditions(walk, state, effect);
     effect->guards |= walk->instruction && (walk->instruction->flags & IR_HAND_OVER) ? GUARD_PROMISED : 0;
@@ -390,7 +397,40 @@ static bool is_sorted_by_guard(const GArray *verdicts, const Verdict *misfit) {
     return false;
 }
 
+static bool outcome_has(const State *outcome, const Effect *effect) {
+    for (uint32_t i = 0; i < effect->condition_count; i++) {
+        const Entry *fact = state_find(outcome, ENTRY_FACT, effect->conditions[i].test, 0);
+        if (fact && fact->fact.truth != effect->conditions[i].truth)
+            return true;
+    }
+    const Entry *entry = effect->kind == EFFECT_RELEASE
+                             ? state_find(outcome, ENTRY_STATUS, effect->value.term, 0)
+                             : state_find(outcome, ENTRY_LIFE, effect->value.term, effect->value.offset);
+    if (!entry)
+        return condition_is_null(outcome, effect->value.term->root);
+    return effect->kind == EFFECT_PLACE ? entry->life.object == effect->object
+                                        : (entry->status.flags & STATUS_RELEASED) != 0;
+}
+
+/* Whether every way through the function that meets its conditions does this, and nothing else of the kind with that
+ * pointer. */
+static bool is_inevitable(const Walk *walk, const Effect *effect) {
+    bool is = (effect->kind == EFFECT_RELEASE || effect->kind == EFFECT_PLACE) && walk->returned.count > 0;
+    for (uint32_t i = 0; i < walk->returned.count && is; i++)
+        is = outcome_has(walk->returned.states[i], effect);
+    for (guint i = 0; i < walk->effects->len && is; i++) {
+        const Effect *other = &g_array_index(walk->effects, Effect, i);
+        is = other->kind != effect->kind || !value_same(other->value, effect->value) || same_act(other, effect);
+    }
+    return is;
+}
+
 void effects_finish(Walk *walk) {
+    for (guint i = 0; i < walk->effects->len; i++) {
+        Effect *effect = &g_array_index(walk->effects, Effect, i);
+        if ((effect->guards & ~(uint32_t)GUARD_PROMISED) && is_inevitable(walk, effect))
+            effect->guards &= GUARD_PROMISED;
+    }
     g_autoptr(GArray) verdicts = g_steal_pointer(&walk->verdicts);
     for (guint i = 0; verdicts && i < verdicts->len; i++) {
         Verdict *verdict = &g_array_index(verdicts, Verdict, i);

@@ -41,7 +41,10 @@ static void add_outcome(Walk *walk, State *state, Value result, bool is_throwing
     uint64_t step = walk->step;
     walk->step = 0;
     trim_outcome(walk, state);
-    join_add(walk, is_throwing ? &walk->thrown : &walk->returned, state, is_throwing ? throw_limits : return_limits);
+    join_add(walk, is_throwing ? &walk->thrown : &walk->returned, state,
+             is_throwing                ? throw_limits
+             : walk->function->is_model ? join_model_limits
+                                        : return_limits);
     walk->step = step;
 }
 

@@ -333,9 +333,7 @@ static Value widen_value(Walk *walk, Value value, Value before, uint64_t which) 
     if (change.term && !value_is_pointer(value))
         return term_opaque(&walk->terms, instance, 0, HINT_BLURRED);
     if (change.term)
-        return value_root(value) == value_root(before)
-                   ? value_add(&walk->terms, value, term_opaque(&walk->terms, instance, 0, HINT_HARMLESS), 1, instance)
-                   : value;
+        return value_add(&walk->terms, value, term_opaque(&walk->terms, instance, 0, HINT_HARMLESS), 1, instance);
     Value rounds = term_bounded(&walk->terms, instance, 0, INT64_MAX, HINT_HARMLESS);
     return value_add(&walk->terms, value, rounds, change.offset, instance);
 }
@@ -399,12 +397,14 @@ static bool has_certain_fate(const State *state) {
 }
 
 static void doubt_block_held_elsewhere(State *state, Value held, Value instead, uint32_t old_terms) {
-    const Term *block = value_root(instead);
-    Entry *status = term_is_in(block, STORAGE_HEAP) && block->id <= old_terms && value_root(held) != block
-                        ? state_find(state, ENTRY_STATUS, block, 0)
-                        : NULL;
+    const Term *root = value_root(instead);
+    if (!term_is(root, TERM_STORAGE) || root->id > old_terms || value_root(held) == root)
+        return;
+    Entry *status = state_find(state, ENTRY_STATUS, root, 0);
     if (status)
         status->status.flags |= STATUS_DOUBTFUL;
+    for (Span lives = state_span(state, ENTRY_LIFE, root); lives.begin < lives.end; lives.begin++)
+        state->entries[lives.begin].life.flags |= LIFE_DOUBTFUL;
 }
 
 void join_doubt_differences(State *state, const State *other, Spared spared) {
@@ -421,7 +421,7 @@ void join_doubt_differences(State *state, const State *other, Spared spared) {
         if (!is_about_fate || entry->term->root == spared.tested || choose(&pairs) != NEITHER)
             continue;
         if (entry_kind(entry) == ENTRY_LIFE)
-            entry->life.flags |= LIFE_DOUBTFUL;
+            entry->life.flags |= LIFE_CHOSEN;
         else if (!(entry->status.flags & spared.flags) &&
                  !((entry->status.flags & STATUS_LOST) && entry->term->id > spared.old_terms))
             entry->status.flags |= STATUS_DOUBTFUL;

@@ -9,6 +9,9 @@ typedef struct {
     uint32_t most_alike; /* that differ in no pointer */
 } JoinLimits;
 
+/* A model has a path for each of a range's first few lengths. */
+static const JoinLimits join_model_limits = {.most_paths = 6, .most_alike = 6};
+
 /* What a doubt leaves alone. */
 typedef struct {
     const Term *tested; /* a pointer whose own null test it is */

@@ -53,17 +53,11 @@ static int64_t constant_or_zero(Value value) {
     return value.term || value.offset < 0 || value.offset > INT32_MAX ? 0 : value.offset;
 }
 
-static void release_value(Walk *walk, State *state, const Call *call, Value value, Release release, Term *heir,
-                          Value size) {
+static void release_value(Walk *walk, State *state, Value value, Release release, Term *heir, Value size) {
     if (walk->instruction->opcode == IR_CALL && walk->instruction->amount)
         release.argument_type = walk_type(walk, (IrKey)walk->instruction->amount);
     const Status status = {.release = facts_release(&walk->engine->facts, release), .heir = heir};
-    if (call->is_promise)
-        effect_happen(walk, state, &(Effect){.kind = EFFECT_RELEASE, .value = value, .release = status.release});
-    else if (walk->instruction->flags & IR_BY_OWNER)
-        life_release(walk, state, value, status); /* judged at the hand-over */
-    else
-        life_judge_and_release(walk, state, value, status, size);
+    life_judge_and_release(walk, state, value, status, size);
 }
 
 static Value call_operator(Walk *walk, State *state, const Function *callee, const Call *call) {
@@ -72,7 +66,7 @@ static Value call_operator(Walk *walk, State *state, const Function *callee, con
     Release release;
     if (known_release(walk->program, callee, walk_site(walk), &release) == 0) {
         release.alignment = (int32_t)alignment;
-        release_value(walk, state, call, call_argument(call, 0), release, NULL,
+        release_value(walk, state, call_argument(call, 0), release, NULL,
                       form.size ? call_argument(call, form.size) : value_constant(0));
         return value_constant(0);
     }
@@ -149,7 +143,7 @@ static Value allocate_and_release(Walk *walk, State *state, const Function *call
         Value old = known->releases_address ? memory_load(walk, state, holder, HINT_POINTER) : holder;
         if (block.term && old.term)
             carry_elements(walk, state, block, old);
-        release_value(walk, state, call, old, release,
+        release_value(walk, state, old, release,
                       known->allocates == ARGUMENT_RESULT && !known->always_releases ? block.term : NULL,
                       value_constant(0));
         if (block.term && old.term &&

@@ -101,9 +101,13 @@ void life_release(Walk *walk, State *state, Value value, Status status) {
 }
 
 void life_judge_and_release(Walk *walk, State *state, Value value, Status status, Value size) {
-    effect_happen(walk, state,
-                  &(Effect){.kind = EFFECT_RELEASE, .value = value, .target = size, .release = status.release});
-    life_release(walk, state, value, status);
+    uint32_t role = walk->instruction->flags & IR_SHARED_OWNER;
+    if (role != IR_BY_OWNER) /* that was judged at the hand-over */
+        effect_happen(walk, state,
+                      &(Effect){.kind = EFFECT_RELEASE, .value = value, .target = size, .release = status.release});
+    status.flags |= role == IR_SHARED_OWNER ? STATUS_PROMISED : 0;
+    if (role != IR_HAND_OVER)
+        life_release(walk, state, value, status);
 }
 
 static bool encloses(const Entry *life, Value address) {

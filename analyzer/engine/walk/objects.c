@@ -180,7 +180,7 @@ static bool is_destroying(const Walk *walk, const Function *deallocator) {
 static const Release *describe_delete(Walk *walk, Function *deallocator) {
     const IrInstruction *instruction = walk->instruction;
     uint32_t flags = instruction->flags;
-    bool is_array = flags & IR_ARRAY, by_owner = flags & (IR_HAND_OVER | IR_BY_OWNER);
+    bool is_array = flags & IR_ARRAY, by_owner = flags & (IR_SHARED_OWNER);
     const Release release = {.site = walk_site(walk),
                              .name = by_owner   ? walk_type(walk, (IrKey)instruction->amount)->ir->name
                                      : is_array ? "delete[]"
@@ -229,8 +229,7 @@ void objects_delete(Walk *walk, State *state, Paths *paths) {
     faults_note_destroyed(walk->engine->faults, release->type);
     if (!(flags & IR_BY_OWNER) || (flags & IR_HAND_OVER))
         effect_happen(walk, state, &(Effect){.kind = EFFECT_RELEASE, .value = value, .release = release});
-    /* Both flags: a shared owner, whose last copy is not followed. */
-    if ((flags & IR_HAND_OVER) && (flags & IR_BY_OWNER))
+    if ((flags & IR_SHARED_OWNER) == IR_SHARED_OWNER)
         life_release(walk, state, value, (Status){.release = release, .flags = STATUS_PROMISED});
     if (!value.term || condition_is_null(state, value.term->root) || (flags & IR_HAND_OVER))
         paths_return(walk, paths, state, value_constant(0));

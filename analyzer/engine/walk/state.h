@@ -27,10 +27,12 @@ enum {
 
 enum {
     LIFE_DESTROYED = 1 << 0,
-    LIFE_DOUBTFUL = 1 << 1,
+    LIFE_UNCERTAIN = 1 << 1,       /* something that the walk does not follow may have changed it */
     LIFE_DECLARED = 1 << 2,        /* a variable or member, which its scope or owner will destroy */
     LIFE_IMPLICIT = 1 << 3,        /* destroyed by a delete expression */
     LIFE_BEGAN_DESTROYED = 1 << 4, /* the function's first act on it was to destroy it */
+    LIFE_CHOSEN = 1 << 5,          /* this path may be one that cannot happen for it */
+    LIFE_DOUBTFUL = LIFE_UNCERTAIN | LIFE_CHOSEN,
 };
 
 typedef struct {

@@ -45,7 +45,7 @@ typedef struct {
 } Walker;
 
 static JoinLimits limits_of(const Walk *walk) {
-    return walk->is_over_budget ? thrifty_limits : usual_limits;
+    return walk->is_over_budget ? thrifty_limits : walk->function->is_model ? join_model_limits : usual_limits;
 }
 
 static void clear_dead_registers(const IrBody *body, const IrBlock *block, State *state) {
@@ -76,7 +76,7 @@ static void end_round(State *state, const State *entered, uint32_t loop_end) {
             entry->status.flags |= STATUS_DOUBTFUL;
         } else if (entry_kind(entry) == ENTRY_LIFE && term_is(entry->term->root, TERM_LOAD) &&
                    (entry->life.flags & LIFE_DESTROYED)) {
-            entry->life.flags |= LIFE_DOUBTFUL;
+            entry->life.flags |= LIFE_CHOSEN;
         }
     }
 }
@@ -182,7 +182,7 @@ static void doubt_releases(State *state) {
         if (entry_kind(entry) == ENTRY_STATUS && (entry->status.flags & STATUS_RELEASED))
             entry->status.flags |= STATUS_DOUBTFUL;
         else if (entry_kind(entry) == ENTRY_LIFE)
-            entry->life.flags |= LIFE_DOUBTFUL;
+            entry->life.flags |= LIFE_CHOSEN;
     }
 }
 
@@ -367,8 +367,22 @@ static bool handles_lives(const State *state) {
             return true;
     for (uint32_t i = 0; i < state->count; i++) {
         const Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_LIFE ||
-            (entry_kind(entry) == ENTRY_MEMORY && join_is_known_pointer(entry->memory.value)))
+        if (entry_kind(entry) == ENTRY_LIFE || (entry_kind(entry) == ENTRY_MEMORY &&
+                                                (join_is_known_pointer(entry->memory.value) ||
+                                                 (entry->memory.is_indexed && term_is_in(entry->term, STORAGE_STACK) &&
+                                                  value_is_pointer(entry->memory.value)))))
+            return true;
+    }
+    return false;
+}
+
+/* A loop that disposes of the caller's elements gets an exact outcome for one element. */
+static bool ends_input(const State *state, uint32_t old_terms) {
+    for (uint32_t i = 0; i < state->count; i++) {
+        const Entry *entry = &state->entries[i];
+        bool ends = entry_kind(entry) == ENTRY_LIFE ||
+                    (entry_kind(entry) == ENTRY_STATUS && (entry->status.flags & STATUS_RELEASED));
+        if (ends && entry->term->root->is_outer && entry->term->root->id > old_terms)
             return true;
     }
     return false;
@@ -380,8 +394,10 @@ static bool start_round(Walker *walker, uint32_t first) {
     BlockWork *work = &walker->blocks[first];
     States returning = work->returning;
     work->returning = (States){0};
-    bool is_concrete = returning.count > 0 && work->is_decided && work->widened_rounds == 0 && !walk->is_over_budget &&
-                       work->rounds < MOST_CONCRETE_ROUNDS && handles_lives(returning.states[0]);
+    bool is_concrete = false;
+    for (uint32_t i = 0; i < returning.count && work->widened_rounds == 0 && !walk->is_over_budget; i++)
+        is_concrete |= work->is_decided ? work->rounds < MOST_CONCRETE_ROUNDS && handles_lives(returning.states[i])
+                                        : work->rounds == 0 && ends_input(returning.states[i], work->terms_before);
     bool is_exploring = walker->visited_count > work->visited_before && work->widened_rounds < MOST_EXPLORING_ROUNDS;
     if (returning.count == 0 || (work->widened_rounds > 0 && !is_exploring) ||
         (walk->is_over_budget && !is_exploring)) {
