@@ -3,6 +3,12 @@
 #include "project/config.h"
 #include "support/path.h"
 
+#include <glob.h>
+
+/* Clang gets these folders' files from memory, and no real folder can have their names. */
+#define VIRTUAL_FOLDER "/dev/null"
+#define GCC_HEADERS_FOLDER VIRTUAL_FOLDER "/gcc"
+
 /* What a further attempt does differently. */
 typedef struct {
     bool drops_machine, drops_standard, drops_target, swaps_language, lifts_all_warnings;
@@ -68,6 +74,7 @@ static char **make_arguments(const Job *job, Attempt attempt, Arena *arena) {
         ADD(arguments, flags->project_arguments.items[i]);
     for (uint32_t i = 0; i < flags->forced_includes.count && job->path; i++)
         ADD(arguments, "-include", flags->forced_includes.items[i]);
+    ADD(arguments, "-idirafter", GCC_HEADERS_FOLDER);
     add_layer_arguments(arguments, job, arena);
     return g_strv_builder_end(arguments);
 }
@@ -81,6 +88,9 @@ static const char *layer_text(const Job *job, Arena *arena) {
 }
 
 /* ---- Errors ---- */
+
+#define NOT_TEXT "the file is binary or UTF-16"
+#define SAVE_AS_UTF8 "save it as UTF-8"
 
 /* An error with no place may also be about the source as a whole, such as its encoding. */
 static bool is_about_flags(CXDiagnostic diagnostic) {
@@ -147,7 +157,8 @@ static bool has_liftable_error(CXTranslationUnit unit) {
 
 static bool is_binary(CXTranslationUnit unit, const char *path) {
     size_t size = 0;
-    const char *text = clang_getFileContents(unit, clang_getFile(unit, path), &size);
+    CXFile file = clang_getFile(unit, path);
+    const char *text = file ? clang_getFileContents(unit, file, &size) : NULL;
     /* GCC skips a stray NUL with a warning, and so does Clang; UTF-16 and binary data are full of them. */
     size_t zeroes = 0;
     for (const char *at = text; at && (at = memchr(at, '\0', size - (size_t)(at - text))); at++)
@@ -157,7 +168,9 @@ static bool is_binary(CXTranslationUnit unit, const char *path) {
 
 static const char *advise(const Job *job, const Parse *parse) {
     if (strstr(parse->trouble.cause, "byte order mark"))
-        return "save it as UTF-8";
+        return SAVE_AS_UTF8;
+    if (strstr(parse->trouble.cause, "nesting level exceeded"))
+        return "nest it less deeply, or exclude the file in " CONFIG_FILE_NAME;
     if (parse->lacks_header && job->is_guessed)
         return "add its folder with -I, after -- or in " CONFIG_FILE_NAME ", or give a compilation database with -p";
     if (parse->lacks_header)
@@ -170,8 +183,12 @@ static const char *advise(const Job *job, const Parse *parse) {
 static void read_errors(const Job *job, Arena *arena, Parse *parse) {
     ErrorReading reading = {job, arena, parse, 0};
     parse_visit_errors(parse->unit, read_error, &reading);
+    g_autofree char *culprit = parse->trouble.path ? path_absolute(job->root, parse->trouble.path) : NULL;
     if (job->path && is_binary(parse->unit, job->path)) {
-        parse->trouble = (Trouble){.cause = "the file is binary or UTF-16", .advice = "save it as UTF-8"};
+        parse->trouble = (Trouble){.cause = NOT_TEXT, .advice = SAVE_AS_UTF8};
+    } else if (culprit && is_binary(parse->unit, culprit)) {
+        parse->trouble.cause = NOT_TEXT;
+        parse->trouble.advice = SAVE_AS_UTF8;
     } else if (reading.count) {
         if (reading.count > 1)
             parse->trouble.cause = arena_printf(arena, "%s (one of %u errors)", parse->trouble.cause, reading.count);
@@ -181,17 +198,35 @@ static void read_errors(const Job *job, Arena *arena, Parse *parse) {
 
 /* ---- Parsing ---- */
 
+static void add_unsaved(GArray *files, const char *path, const char *text, size_t size) {
+    g_array_append_vals(files, &(struct CXUnsavedFile){path, size ? text : "", size}, 1);
+}
+
+/* GCC keeps its libraries' headers in a private folder. Searching all of that would bring in its stdatomic.h too, which
+ * Clang cannot parse. */
+static void add_gcc_headers(GArray *files, Arena *arena) {
+    glob_t found;
+    if (glob("/usr/lib/gcc/*/*/include/{omp,openacc,quadmath,backtrace*}.h", GLOB_BRACE, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            const char *text = arena_printf(arena, "#include \"%s\"\n", found.gl_pathv[i]);
+            add_unsaved(files, arena_printf(arena, GCC_HEADERS_FOLDER "/%s", path_base(found.gl_pathv[i])), text,
+                        strlen(text));
+        }
+    }
+    globfree(&found);
+}
+
 static Parse try_parse(CXIndex index, const Job *job, Attempt attempt, Arena *arena) {
-    struct CXUnsavedFile *unsaved = ARENA_NEW(arena, struct CXUnsavedFile, job->unsaved_count + 1);
-    unsigned count = 0;
-    for (const UnsavedFile *file = job->unsaved; count < job->unsaved_count; file++)
-        unsaved[count++] = (struct CXUnsavedFile){file->path, file->size ? file->bytes : "", file->size};
+    g_autoptr(GArray) unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    for (uint32_t i = 0; i < job->unsaved_count; i++)
+        add_unsaved(unsaved, job->unsaved[i].path, job->unsaved[i].bytes, job->unsaved[i].size);
+    add_gcc_headers(unsaved, arena);
     const char *path = job->path;
     unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
     if (!path) {
         const char *text = layer_text(job, arena);
-        path = job->builds == SYSTEM_LAYER ? "/dev/null/system-layer.h" : "/dev/null/project-layer.h";
-        unsaved[count++] = (struct CXUnsavedFile){path, text, strlen(text)};
+        path = job->builds == SYSTEM_LAYER ? VIRTUAL_FOLDER "/system-layer.h" : VIRTUAL_FOLDER "/project-layer.h";
+        add_unsaved(unsaved, path, text, strlen(text));
         options |= CXTranslationUnit_ForSerialization;
         /* An incomplete unit leaves the virtual tables of its classes to every unit on top of it, which can double
          * their time. guard_check_templates knows what else a complete one changes. */
@@ -203,8 +238,8 @@ static Parse try_parse(CXIndex index, const Job *job, Attempt attempt, Arena *ar
     g_auto(GStrv) arguments = make_arguments(job, attempt, arena);
     Parse parse = {0};
     enum CXErrorCode code =
-        clang_parseTranslationUnit2(index, path, (const char *const *)arguments, (int)g_strv_length(arguments), unsaved,
-                                    count, options, &parse.unit);
+        clang_parseTranslationUnit2(index, path, (const char *const *)arguments, (int)g_strv_length(arguments),
+                                    (struct CXUnsavedFile *)unsaved->data, unsaved->len, options, &parse.unit);
     if (code == CXError_Success && !attempt.lifts_all_warnings && has_liftable_error(parse.unit)) {
         clang_disposeTranslationUnit(parse.unit);
         attempt.lifts_all_warnings = true;

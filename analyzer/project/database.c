@@ -59,6 +59,19 @@ static char *read_text(const char *path, size_t *length, GError **error) {
     return text;
 }
 
+/* The format has one word per line, but "-DA -DB" and "-I my include" can only mean two. */
+static void add_flags_line(GStrvBuilder *flags, char *line) {
+    g_auto(GStrv) words = strstr(line, " -") ? command_split(line, NULL) : NULL;
+    char *space = strpbrk(line, " \t");
+    g_autofree char *option = space ? g_strndup(line, (size_t)(space - line)) : NULL;
+    if (words && g_strv_length(words) > 1)
+        g_strv_builder_addv(flags, (const char **)words);
+    else if (option && command_option_has_value(option))
+        g_strv_builder_add_many(flags, option, g_strchug(space), NULL);
+    else
+        g_strv_builder_add(flags, line);
+}
+
 char **database_read_flags(const char *path, GError **error) {
     size_t length;
     g_autofree char *text = read_text(path, &length, error);
@@ -66,16 +79,9 @@ char **database_read_flags(const char *path, GError **error) {
         return NULL;
     g_auto(GStrv) lines = g_strsplit_set(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), "\r\n", -1);
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    for (char **line = lines; *line; line++) {
-        char *flag = g_strstrip(*line);
-        /* The format has one word per line, but "-I include" can only mean two. */
-        char *space = strchr(flag, ' ');
-        g_autofree char *option = space ? g_strndup(flag, (size_t)(space - flag)) : NULL;
-        if (option && command_option_has_value(option))
-            g_strv_builder_add_many(flags, option, g_strchug(space), NULL);
-        else if (*flag && *flag != '#')
-            g_strv_builder_add(flags, flag);
-    }
+    for (char **line = lines; *line; line++)
+        if (*g_strstrip(*line) && **line != '#')
+            add_flags_line(flags, *line);
     return g_strv_builder_end(flags);
 }
 
@@ -146,7 +152,7 @@ GArray *database_parse(Arena *arena, const char *path, const char *text, size_t 
     g_autofree char *real = path_resolve("/", path);
     g_autofree char *folder = g_path_get_dirname(real);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(DatabaseEntry));
-    JsonReader reader = json_reader_open(path, 1, text, length);
+    JsonReader reader = json_reader_open_bytes(path, 1, text, length);
     JSON_FOR_EACH(node, json_read_array(&reader, reader.root)) {
         if (!reader.error)
             read_entry(&reader, node, arena, folder, entries);

@@ -183,6 +183,10 @@ static void translate(Translation *translation, const char *const *flags) {
             if (!value)
                 return;
         }
+        /* The code behind #ifdef _OPENMP counts, but its pragmas are ignored, so it is analysed as one thread runs it.
+         */
+        if (strcmp(flag, "-fopenmp") == 0 || g_str_has_prefix(flag, "-fopenmp="))
+            add_pair(translation->project, "-D", "_OPENMP=201511");
         if (changes_language(flag) || describes_machine(flag))
             g_ptr_array_add(translation->system, g_strdup(flag));
         for (size_t i = 0; i < G_N_ELEMENTS(valued_options) && strcmp(flag, "-I-") != 0; i++) {

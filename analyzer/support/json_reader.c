@@ -64,7 +64,7 @@ static size_t offset_of(const JsonReader *reader, const cJSON *node) {
 /* cJSON stops at the offending byte or just after it. */
 static const char *explain_syntax_error(const char *text, size_t length, size_t offset) {
     if (length == 0)
-        return "the file is empty; the least it can hold is {}";
+        return "invalid JSON: the file is empty";
     for (size_t i = offset ? offset - 1 : 0; i <= offset && i < length; i++) {
         size_t before = i;
         while (before > 0 && g_ascii_isspace(text[before - 1]))
@@ -79,13 +79,9 @@ static const char *explain_syntax_error(const char *text, size_t length, size_t 
     return "invalid JSON; look for a missing or stray quote, comma or bracket";
 }
 
-JsonReader json_reader_open(const char *name, unsigned first_line, const char *text, size_t length) {
+JsonReader json_reader_open_bytes(const char *name, unsigned first_line, const char *text, size_t length) {
     JsonReader reader = {.name = name, .text = text, .length = length, .first_line = first_line};
     const char *end = NULL;
-    if (!g_utf8_validate_len(text, length, &end)) {
-        fail_at(&reader, (size_t)(end - text), "this is not UTF-8 text; save the file as UTF-8");
-        return reader;
-    }
     reader.root = cJSON_ParseWithLengthOpts(text, length, &end, false);
     size_t offset = (size_t)(end - text);
     while (reader.root && offset < length && g_ascii_isspace(text[offset]))
@@ -94,6 +90,15 @@ JsonReader json_reader_open(const char *name, unsigned first_line, const char *t
         g_clear_pointer(&reader.root, cJSON_Delete);
         fail_at(&reader, offset, explain_syntax_error(text, length, offset));
     }
+    return reader;
+}
+
+JsonReader json_reader_open(const char *name, unsigned first_line, const char *text, size_t length) {
+    const char *end = NULL;
+    if (g_utf8_validate_len(text, length, &end))
+        return json_reader_open_bytes(name, first_line, text, length);
+    JsonReader reader = {.name = name, .text = text, .length = length, .first_line = first_line};
+    fail_at(&reader, (size_t)(end - text), "this is not UTF-8 text; save the file as UTF-8");
     return reader;
 }
 

@@ -16,6 +16,8 @@ typedef struct {
 
 /* `text` starts on line `first_line` of the file `name`. */
 JsonReader json_reader_open(const char *name, unsigned first_line, const char *text, size_t length);
+/* The same, but strings may hold any bytes, as build systems copy them from file names. */
+JsonReader json_reader_open_bytes(const char *name, unsigned first_line, const char *text, size_t length);
 /* Frees the nodes. False, with the first mistake, if there was one. */
 bool json_reader_close(JsonReader *reader, GError **error);
 

@@ -64,6 +64,12 @@ class Sources(BadInputTest):
                 self.assert_trouble("bad.cpp", cause)
                 self.assert_trouble("bad.cpp", cause)  # from the cache
 
+    def test_a_header_in_utf16(self) -> None:
+        self.write("wide.h", WARNING.encode("utf-16-le"))
+        self.write("user.cpp", '#include "wide.h"\n')
+        self.write_database("good.cpp", "user.cpp")
+        self.assert_trouble("wide.h", "UTF-16")
+
     def test_an_excluded_file_may_be_broken(self) -> None:
         self.write("vendor/bad.cpp", "void f( {\n")
         self.write(".allocmatch.json", '{"version": 1, "exclude": ["vendor"]}')
@@ -125,6 +131,11 @@ class Databases(BadInputTest):
         self.write("compile_commands.json", whole.encode("utf-8-sig"))
         self.allocmatch("check", status=1)
         self.assertIn("does not exist", self.allocmatch("check", "-p", "absent", status=2).stderr)
+
+    def test_a_file_name_that_is_not_utf8(self) -> None:
+        self.write(os.fsdecode(b"caf\xe9.cpp"), WARNING)
+        self.write("compile_commands.json", b'[{"directory": ".", "file": "caf\xe9.cpp", "command": "c++"}]')
+        self.assertEqual(len(self.findings()), 1)
 
     def test_other_languages(self) -> None:
         self.write("start.S", ".text\n")

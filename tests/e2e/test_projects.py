@@ -96,6 +96,21 @@ class Databases(DiscoveryTest):
         self.write_database("old.c", "old.cpp", "rare.cpp", flags=["-Wall", "-Werror", "-pedantic-errors"])
         self.allocmatch("check")
 
+    def test_openmp_and_gccs_own_headers(self) -> None:
+        headers = "#include <omp.h>\n#include <stdatomic.h>\n#include <stdlib.h>\natomic_int calls;\n"
+        self.write("h.h", f"#pragma once\n#ifdef _OPENMP\n{headers}#endif\n")
+        body = "atomic_fetch_add(&calls, 1);\n#pragma omp parallel\n{ int n = omp_get_thread_num(); free(&n); }"
+        for name in "abc":
+            self.write(f"{name}.c", f'#include "h.h"\nvoid {name}(void) {{ {body} }}\n')
+        self.write_database("a.c", "b.c", "c.c", flags=["-fopenmp"])
+        self.assertEqual(self.paths(), ["a.c", "b.c", "c.c"])
+        self.assertIn("0 parsed", self.allocmatch("check", "--stats", status=1).stderr)
+
+    def test_several_flags_on_a_line_of_compile_flags_txt(self) -> None:
+        self.write_conditional()
+        self.write("compile_flags.txt", "-DOTHER -DFAULTY -I'my include'\n")
+        self.assertEqual(self.paths(), ["a.cpp"])
+
     def test_a_forced_include_and_cmakes_precompiled_header(self) -> None:
         self.write("build/cmake_pch.hxx", "#define FAULTY 1\n")
         self.write_conditional()
