@@ -37,6 +37,7 @@ match decl(eachOf(cxxRecordDecl(own, base), \
     cxxRecordDecl(own, hasMethod(cxxDestructorDecl(hasAttr("attr::Override"))), overridden), \
     valueDecl(own, hasType(hasCanonicalType(hasDeclaration(owner)))).bind("owner")))
 """
+QUERY_FLAGS = ("-Wno-everything", "-Xclang", "-fno-diagnostics-use-presumed-location")  # physical lines, not #line
 BINDING = re.compile(r'^(.+?):(\d+):(\d+): note: "(\w+)" binds here', re.MULTILINE)
 BRACKETS = r"(?:[^][;]|\[[^][]*\])+"
 PARENTHESES = r"(?:[^();]|\((?:[^()]|\([^()]*\))*\))+"
@@ -93,7 +94,7 @@ def read_lines(path: Path) -> list[str]:
 def bindings(command: Command, source: Path) -> Iterator[tuple[str, str, int, int]]:
     queries = [f"-c={' '.join(line.split())}" for line in QUERY.strip().splitlines()]
     flags = [word for word in compile_arguments(command)[1:] if Path(word).name != Path(command["file"]).name]
-    arguments = ["clang-query-22", *queries, command["file"], "--", *flags, "-Wno-everything"]
+    arguments = ["clang-query-22", *queries, command["file"], "--", *flags, *QUERY_FLAGS]
     run = subprocess.run(arguments, cwd=command["directory"], capture_output=True, errors="replace", check=True)
     for file, line, column, binding in BINDING.findall(run.stdout):
         path = Path(command["directory"], file).resolve()

@@ -2,6 +2,7 @@
 
 #include "engine/cells/placements.h"
 #include "engine/cells/releases.h"
+#include "engine/classes.h"
 #include "engine/findings.h"
 #include "engine/link/classify.h"
 #include "engine/link/globals.h"
@@ -24,6 +25,7 @@ EngineResult engine_run(const IrUnit *const *units, uint32_t unit_count, const F
     releases_judge(engine.cells, origins, &engine.facts, engine.faults);
     placements_judge(engine.cells, origins, &engine.facts, engine.faults);
     origins_free(origins);
+    classes_judge(engine.faults);
 
     EngineResult result = {.function_count = program->definitions->len, .over_budget_count = engine.over_budget_count};
     result.findings = findings_make(engine.faults, arena, &result.finding_count);

@@ -2,12 +2,15 @@
 
 Faults *faults_new(const Program *program) {
     Faults *faults = g_new(Faults, 1);
-    *faults = (Faults){program,
-                       g_array_new(FALSE, FALSE, sizeof(Fault)),
-                       g_hash_table_new(NULL, NULL),
-                       g_ptr_array_new(),
-                       g_hash_table_new(NULL, NULL),
-                       g_hash_table_new(NULL, NULL)};
+    *faults = (Faults){.program = program,
+                       .suspects = g_array_new(FALSE, FALSE, sizeof(Fault)),
+                       .fitting = g_hash_table_new(NULL, NULL),
+                       .destroyed_types = g_ptr_array_new(),
+                       .handed_over = g_hash_table_new(NULL, NULL),
+                       .destroyed = g_hash_table_new(NULL, NULL),
+                       .deletions = g_array_new(FALSE, FALSE, sizeof(Deletion)),
+                       .instances = g_ptr_array_new(),
+                       .noted = g_hash_table_new(NULL, NULL)};
     return faults;
 }
 
@@ -17,6 +20,9 @@ void faults_free(Faults *faults) {
     g_ptr_array_unref(faults->destroyed_types);
     g_hash_table_unref(faults->handed_over);
     g_hash_table_unref(faults->destroyed);
+    g_array_unref(faults->deletions);
+    g_ptr_array_unref(faults->instances);
+    g_hash_table_unref(faults->noted);
     g_free(faults);
 }
 
@@ -42,6 +48,9 @@ static void note_fitting_site(Faults *faults, const Site *site) {
 
 void faults_note_fit(Faults *faults, const Pointee *pointee, const Release *release) {
 
+    /* What a class's operator does with the storage says nothing about the expression's form. */
+    if ((release->flags & RELEASE_IN_OPERATOR) || (release->deallocator && !pointee->object))
+        return;
     note_fitting_site(faults, release->site);
     note_fitting_site(faults, pointee_site(pointee));
     note_fitting_site(faults, pointee->storage->site);
@@ -54,6 +63,20 @@ bool faults_site_fits(const Faults *faults, const Site *site) {
 void faults_note_destroyed(Faults *faults, Type *type) {
     if (!type_is_vague(type) && g_hash_table_add(faults->destroyed, type))
         g_ptr_array_add(faults->destroyed_types, type);
+}
+
+void faults_note_deletion(Faults *faults, Deletion deletion) {
+    const Release *release = deletion.release;
+    if (release->site && type_is(release->type, IR_TYPE_RECORD) && !type_is_vague(release->type) &&
+        !type_has(release->type, IR_TYPE_LIBRARY) && g_hash_table_add(faults->noted, (gpointer)release))
+        g_array_append_val(faults->deletions, deletion);
+}
+
+void faults_note_instance(Faults *faults, const Pointee *pointee) {
+    const Object *object = pointee->object;
+    if (object && object->site && type_is(object->type, IR_TYPE_RECORD) &&
+        g_hash_table_add(faults->noted, GSIZE_TO_POINTER(hash_mix(object->type->ir->key, object->flags))))
+        g_ptr_array_add(faults->instances, (gpointer)pointee);
 }
 
 bool faults_ever_destroyed(const Faults *faults, const Type *type) {

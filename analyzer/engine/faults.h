@@ -54,13 +54,22 @@ struct Fault {
     Proviso proviso;
 };
 
+/* A delete expression on a class. */
+typedef struct {
+    const Release *release;
+    bool is_of_this;
+} Deletion;
+
 typedef struct {
     const Program *program;
     GArray *suspects;           /* Fault */
     GHashTable *fitting;        /* the Spots of releases and allocations that have a fitting partner */
     GPtrArray *destroyed_types; /* explicitly or by delete */
     GHashTable *handed_over;    /* Storage -> the Release that an owner has promised it */
-    GHashTable *destroyed;      /* the same, as a set */
+    GHashTable *destroyed;      /* the destroyed types, as a set */
+    GArray *deletions;          /* Deletion */
+    GPtrArray *instances;       /* a Pointee for each class and form that a new expression allocates */
+    GHashTable *noted;          /* what those two hold */
 } Faults;
 
 Faults *faults_new(const Program *program);
@@ -73,6 +82,8 @@ void faults_add(Faults *faults, Fault fault);
 void faults_note_fit(Faults *faults, const Pointee *pointee, const Release *release);
 bool faults_site_fits(const Faults *faults, const Site *site);
 void faults_note_destroyed(Faults *faults, Type *type);
+void faults_note_deletion(Faults *faults, Deletion deletion);
+void faults_note_instance(Faults *faults, const Pointee *pointee);
 bool faults_ever_destroyed(const Faults *faults, const Type *type);
 
 bool faults_proviso_holds(const Faults *faults, const Fault *fault);

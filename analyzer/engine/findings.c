@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_OTHER_ORIGINS = 4 };
+enum { MOST_OTHER_ORIGINS = 4, MOST_AT_ONE_PLACE = 4 };
 
 /* The suspects that are one fault. */
 typedef struct {
@@ -78,8 +78,10 @@ static bool is_same_fault(const Faults *faults, const Group *group, const Group 
     if (same_origin(group->fault, next->fault))
         return group->fault->rule == next->fault->rule ||
                (group->fault->rule->is_broken_by && next->fault->rule->is_broken_by);
-    return group->fault->rule == next->fault->rule &&
-           (!faults_site_fits(faults, group->fault->end) || !group->fault->rule->is_broken_by);
+    if (group->fault->rule != next->fault->rule)
+        return false;
+
+    return !faults_site_fits(faults, group->fault->end) || !group->fault->rule->is_broken_by;
 }
 
 static bool has_consequence_only(const GArray *all, const Fault *fault) {
@@ -111,7 +113,11 @@ static GArray *group_faults(const Faults *faults) {
         while (at > 0 && g_array_index(groups, Group, at - 1).primary->spot == next.primary->spot &&
                !is_same_fault(faults, &g_array_index(groups, Group, at - 1), &next))
             at--;
-        if (at > 0 && is_same_fault(faults, &g_array_index(groups, Group, at - 1), &next)) {
+        bool is_crowded = groups->len - at >= MOST_AT_ONE_PLACE &&
+                          g_array_index(groups, Group, groups->len - 1).fault->rule == next.fault->rule;
+        if (is_crowded)
+            at = groups->len;
+        if (is_crowded || (at > 0 && is_same_fault(faults, &g_array_index(groups, Group, at - 1), &next))) {
             g_ptr_array_add(g_array_index(groups, Group, at - 1).others, (gpointer)next.fault);
         } else if (!has_consequence_only(all, next.fault)) {
             next.others = g_ptr_array_new();

@@ -34,6 +34,7 @@ enum {
     FLOW_INTO_INPUT = 1 << 9, /* in an object that the caller passes */
     FLOW_INTO_VIEW = 1 << 10, /* see cells/views.h */
     FLOW_OUT_OF_VIEW = 1 << 11,
+    FLOW_OUTSIDE = 1 << 12, /* see cells/outside.h */
 };
 
 INTERNED_KEYS_BEGIN
@@ -89,6 +90,8 @@ typedef struct {
     uint32_t flags;
     /* not part of the key */
     const Trail *calls;
+    uint64_t value;     /* a hash of the released one, equal only within a function */
+    const Tags *guards; /* all of them, each with a hash of the tested value for its cell */
 } Sink;
 
 /* A call through a function pointer that the walk could not resolve. */

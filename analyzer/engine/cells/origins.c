@@ -2,6 +2,7 @@
 
 #include "engine/cells/graph.h"
 #include "engine/cells/indirect.h"
+#include "engine/cells/outside.h"
 #include "engine/cells/views.h"
 
 /* Past this many origins a cell takes only those of a new kind, which is all that judging needs. */
@@ -139,7 +140,7 @@ static void cross(Origins *origins, const Origin *origin, const Edge *edge) {
     else if (leaves_a_view(origins, origin, edge))
         flags |= FLOW_WEAK;
     bool is_past_judging =
-        is_borrowed(origin->pointee) ? flags & (FLOW_SHIFTED | FLOW_WEAK) : origin->flags & FLOW_SHIFTED;
+        is_borrowed(origin->pointee) ? flags & (FLOW_SHIFTED | FLOW_WEAK | FLOW_OUTSIDE) : origin->flags & FLOW_SHIFTED;
     if (!is_past_judging)
         arrive(origins,
                (Origin){origin->pointee, origin->tags, origin->seed, origin, edge->travels, NULL, edge->to, flags});
@@ -238,6 +239,7 @@ Origins *origins_solve(Cells *cells, const Facts *facts) {
     sow(origins, true);
 
     views_connect(cells);
+    outside_connect(cells);
     memset(origins->nodes->data, 0, origins->nodes->len * sizeof(Node));
     origins->edge_count = 0;
     for (guint i = 0; i < cells->sinks->len; i++)

@@ -129,7 +129,7 @@ static void find_released_storage(Judge *judge) {
             const Storage *storage = origin->pointee->storage;
             if (storage && destroys)
                 g_ptr_array_add(deleted, (gpointer)storage);
-            else if (storage && storage->kind == STORAGE_HEAP && !(origin->flags & FLOW_WEAK) &&
+            else if (storage && storage->kind == STORAGE_HEAP && !(origin->flags & (FLOW_WEAK | FLOW_OUTSIDE)) &&
                      !(sink->release->flags & RELEASE_REALLOCATES))
                 g_hash_table_insert(judge->released, (gpointer)storage, (gpointer)sink);
         }
@@ -161,7 +161,8 @@ void placements_judge(Cells *cells, Origins *origins, const Facts *facts, Faults
             judge_storage(&judge, placement, placement->storage);
         for (const Origin *origin = placement->source ? origins_in(origins, placement->source) : NULL; origin;
              origin = origin->next)
-            if (origin->pointee->storage && !(origin->flags & (FLOW_WEAK | FLOW_SHIFTED | FLOW_CHOSEN | FLOW_UNTYPED)))
+            if (origin->pointee->storage &&
+                !(origin->flags & (FLOW_WEAK | FLOW_SHIFTED | FLOW_CHOSEN | FLOW_UNTYPED | FLOW_OUTSIDE)))
                 judge_storage(&judge, placement, origin->pointee->storage);
     }
 }

@@ -52,8 +52,16 @@ static Meeting meet(const Judge *judge, const Origin *origin, const Sink *sink) 
     Agreement agreement = tags_compare(judge->cells, origin->tags, sink->required);
     if (!origin->pointee->storage || agreement == TAGS_DISAGREE || are_of_different_classes(judge, origin, sink))
         return (Meeting){MEETS_NEVER, NULL, NULL, false};
-    if ((origin->flags & FLOW_SHIFTED) || origin->pointee->offset_kind == OFFSET_UNKNOWN)
-        return (Meeting){MEETS_FITTING, NULL, origin->pointee, false};
+    /* Bare storage at a class's own operator has lost its object on the way. */
+    if (!origin->pointee->object && sink->release->deallocator)
+        return (Meeting){MEETS_NEVER, NULL, NULL, false};
+    if ((origin->flags & FLOW_SHIFTED) || origin->pointee->offset_kind == OFFSET_UNKNOWN) {
+        Pointee start = *origin->pointee;
+        start.offset = start.storage->header_size;
+        start.offset_kind = OFFSET_EXACT;
+        const Rule *rule = faults_judge(judge->cells->program, &start, sink->release);
+        return (Meeting){rule == &rule_array_mismatch ? MEETS_NEVER : MEETS_FITTING, NULL, origin->pointee, false};
+    }
     Pointee moved = *origin->pointee;
     moved.offset += moved.offset_kind == OFFSET_EXACT ? sink->offset : 0;
     moved.offset_kind = moved.offset_kind != OFFSET_EXACT && sink->offset ? OFFSET_UNKNOWN : moved.offset_kind;
@@ -63,21 +71,20 @@ static Meeting meet(const Judge *judge, const Origin *origin, const Sink *sink) 
     return (Meeting){kind, rule, pointee, agreement == TAGS_AGREE};
 }
 
-static bool share_a_tag(const Tags *a, const Tags *b) {
-    for (uint64_t i = 0; a && b && i < a->count * b->count; i++)
-        if (a->tags[i / b->count].cell == b->tags[i % b->count].cell)
-            return true;
-    return false;
-}
-
 static bool is_released_elsewhere(const Judge *judge, const Origin *origin) {
     return faults_site_fits(judge->faults, pointee_site(origin->pointee));
+}
+
+static bool excludes(const Tag *one, const Tag *other) {
+    if (one->is_excluded)
+        return !other->is_excluded && other->low >= one->low && other->high <= one->high;
+    return !other->is_excluded && one->high < other->low;
 }
 
 static bool are_opposite(const Tags *a, const Tags *b) {
     for (uint64_t i = 0; a && b && i < a->count * b->count; i++) {
         const Tag *one = &a->tags[i / b->count], *other = &b->tags[i % b->count];
-        if (one->cell == other->cell && memcmp(one, other, sizeof *one) != 0)
+        if (one->cell == other->cell && (excludes(one, other) || excludes(other, one)))
             return true;
     }
     return false;
@@ -89,13 +96,28 @@ typedef struct {
     bool fits_sibling; /* one that the same flag or tag chooses instead */
 } Alternatives;
 
+/* A method's callers choose what to do with its object, not how a member is released. */
+static bool is_guarded_by_caller_of_method(const Sink *sink) {
+    const Function *releaser = sink->release->site->function;
+    return releaser && releaser != sink->function && (releaser->ir->flags & IR_FUNCTION_METHOD) &&
+           ((releaser->ir->flags & IR_FUNCTION_PUBLIC) || releaser->ir->owner != sink->function->ir->owner);
+}
+
+static bool are_chosen_apart(const Sink *a, const Sink *b) {
+    if (!(a->flags & b->flags & FLOW_FLAGGED) || is_guarded_by_caller_of_method(a) || is_guarded_by_caller_of_method(b))
+        return false;
+    bool are_in_one_body = a->release->site->function == a->function && b->release->site->function == a->function;
+    return are_opposite(a->required, b->required) ||
+           (a->function == b->function && a->value == b->value &&
+            (are_opposite(a->guards, b->guards) || (are_in_one_body && !a->guards)));
+}
+
 static bool has_sibling(const Judge *judge, const Sink *sink, const Sink *fitting) {
     /* The guard may stand in a caller of the function that releases. */
     for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item && (fitting->flags & FLOW_FLAGGED);
          item = item->next) {
         const Sink *same = item->data;
-        if (same->release->site == sink->release->site && (same->flags & FLOW_FLAGGED) &&
-            (share_a_tag(same->required, fitting->required) || same->function == fitting->function))
+        if (same->release->site == sink->release->site && are_chosen_apart(same, fitting))
             return true;
     }
     return false;
@@ -136,7 +158,7 @@ static bool is_kept_by_one_file(const Judge *judge, const Sink *sink) {
 /* Stack, static and literal memory, and pointers into a block, are lent to fields all the time. */
 static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting,
                                          bool sink_fits) {
-    if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_UNTYPED | FLOW_CHOSEN)))
+    if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_UNTYPED | FLOW_CHOSEN | FLOW_OUTSIDE)))
         return false;
     if (meeting.is_tagged && origin->from == NULL)
         return true;
@@ -164,7 +186,17 @@ static bool is_finding(const Judge *judge, const Origin *origin, const Sink *sin
     bool is_type_known = sink->release->type && pointee->object && meeting.kind != MEETS_FOREIGN &&
                          !type_is(sink->release->type, IR_TYPE_VOID);
     if (meeting.kind == MEETS_FOREIGN)
-        return !sink_fits && !is_elsewhere && !is_guarded && !(origin->flags & (FLOW_WEAK | FLOW_CHOSEN));
+        return !sink_fits && !is_elsewhere && !is_guarded &&
+               !(origin->flags & (FLOW_WEAK | FLOW_CHOSEN | FLOW_OUTSIDE));
+    /* However doubtful the way, a release that suits no object of its class anywhere is wrong. */
+    bool is_never_right = !faults_site_fits(judge->faults, sink->release->site);
+    if (is_never_right && is_type_known && type_is(pointee->object->type, IR_TYPE_RECORD) &&
+        !(origin->flags & FLOW_SHIFTED) &&
+        (!(origin->flags & FLOW_OUTSIDE) || !is_elsewhere || type_has(sink->release->type, IR_TYPE_POLYMORPHIC)) &&
+        !find_alternatives(judge, origin, sink).fits_sibling)
+        return true;
+    if (origin->flags & FLOW_OUTSIDE)
+        return is_never_right && !is_elsewhere && !is_guarded;
     if ((origin->flags & (FLOW_WEAK | FLOW_CHOSEN)) ||
         ((origin->flags & FLOW_UNTYPED) && !is_type_known && !meeting.is_tagged))
         return !is_elsewhere &&
@@ -172,7 +204,8 @@ static bool is_finding(const Judge *judge, const Origin *origin, const Sink *sin
     Alternatives alternatives = find_alternatives(judge, origin, sink);
     if (!sink_fits) {
         /* A flag may say that the cell only borrows a block which its owner releases elsewhere. */
-        bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) && is_elsewhere && !alternatives.fits;
+        bool may_be_borrowed =
+            (sink->flags & FLOW_FLAGGED) && (sink->required || sink->holder) && is_elsewhere && !alternatives.fits;
         return meeting.is_tagged || !(alternatives.fits_sibling || (is_guarded && may_be_borrowed));
     }
     if (meeting.is_tagged)
@@ -189,14 +222,19 @@ const Trail *origin_travels(const Facts *facts, const Origin *origin) {
     return travels;
 }
 
-static bool note_fits(const Judge *judge, const Sink *sink) {
-    bool fits = false;
+/* Whether some pointer suits a release: any at all, or one that is known to come there. */
+typedef struct {
+    bool any, inside;
+} Fits;
+
+static Fits note_fits(const Judge *judge, const Sink *sink) {
+    Fits fits = {false, false};
     for (const Origin *origin = origins_in(judge->origins, sink->cell); origin; origin = origin->next) {
-        Meeting meeting = meet(judge, origin, sink);
-        if (meeting.kind != MEETS_FITTING)
+        if (meet(judge, origin, sink).kind != MEETS_FITTING)
             continue;
-        fits = true;
-        if (!(origin->flags & FLOW_SHIFTED))
+        fits.any = true;
+        fits.inside |= !(origin->flags & FLOW_OUTSIDE);
+        if (!(origin->flags & (FLOW_SHIFTED | FLOW_OUTSIDE)))
             faults_note_fit(judge->faults, origin->pointee, sink->release);
     }
     return fits;
@@ -204,14 +242,16 @@ static bool note_fits(const Judge *judge, const Sink *sink) {
 
 void releases_judge(Cells *cells, Origins *origins, const Facts *facts, Faults *faults) {
     const Judge judge = {cells, origins, facts, faults};
-    g_autofree bool *fits = g_new(bool, cells->sinks->len + 1);
+    g_autofree Fits *fits = g_new(Fits, cells->sinks->len + 1);
     for (guint i = 0; i < cells->sinks->len; i++)
         fits[i] = note_fits(&judge, cells->sinks->pdata[i]);
     for (guint i = 0; i < cells->sinks->len; i++) {
         const Sink *sink = cells->sinks->pdata[i];
         for (const Origin *origin = origins_in(origins, sink->cell); origin; origin = origin->next) {
             Meeting meeting = meet(&judge, origin, sink);
-            if (meeting.rule && is_finding(&judge, origin, sink, meeting, fits[i]))
+            bool is_outside = origin->flags & FLOW_OUTSIDE;
+            if (meeting.rule && !(is_outside && fits[i].any) &&
+                is_finding(&judge, origin, sink, meeting, fits[i].inside))
                 faults_add(faults, (Fault){.rule = meeting.rule,
                                            .pointee = meeting.pointee,
                                            .release = sink->release,

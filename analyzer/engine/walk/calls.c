@@ -184,7 +184,7 @@ static void call_virtual(Walk *walk, State *state, Function *method, Value *argu
     const GPtrArray *targets = dispatch_targets(walk->program, method);
     /* While an object is built or destroyed, it is of the class that does so. */
     bool is_unfinished = (walk->function->ir->flags & (IR_FUNCTION_CONSTRUCTOR | IR_FUNCTION_DESTRUCTOR)) &&
-                         term_is(arguments[0].term, TERM_PARAMETER) && arguments[0].term->key.instance == 0;
+                         walk_is_this(walk, arguments[0].term);
     Value start;
     Type *dynamic = is_unfinished      ? walk_type(walk, walk->function->ir->owner)
                     : targets->len > 1 ? call_known_type(walk, state, arguments[0], declaring, &start)

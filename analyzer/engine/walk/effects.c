@@ -230,12 +230,29 @@ static Holder holder_of(const Walk *walk, const Term *base, CellId member) {
     const Type *owner = walk_cell(walk, member)->owner, *type = root && owner ? pointee_type(walk, root) : NULL;
     Holder holder = {type && type_derives_from(type, owner, NULL) ? type : NULL, 0};
     if (term_is(root, TERM_PARAMETER))
-        holder.flags = root->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD)
-                           ? FLOW_INVARIANT | FLOW_OWN
-                           : FLOW_INTO_INPUT;
+        holder.flags = walk_is_this(walk, root) ? FLOW_INVARIANT | FLOW_OWN : FLOW_INTO_INPUT;
     else if (term_is_in(root, STORAGE_HEAP) || term_is_in(root, STORAGE_STATIC))
         holder.flags = FLOW_INVARIANT;
     return holder;
+}
+
+static void add_sink(Walk *walk, const Effect *effect) {
+    Term *pointer = effect->value.term;
+    Holder holder = term_is(pointer, TERM_LOAD) ? holder_of(walk, pointer->key.left, pointer->key.cell) : (Holder){0};
+    Sink sink = {.cell = term_node(&walk->terms, pointer),
+                 .release = effect->release,
+                 .offset = effect->value.offset,
+                 .flags = holder.flags & FLOW_OWN,
+                 .required = tags_required(walk, effect),
+                 .holder = holder.type,
+                 .function = walk->function,
+                 .calls = effect->calls,
+                 .value = pointer->hash,
+                 .guards = tags_of_guards(walk, effect)};
+    if (effect_is_guarded(effect))
+        sink.flags |= FLOW_GUARDED | (reads_memory(effect) ? FLOW_FLAGGED : 0);
+
+    cells_sink(walk->engine->cells, sink);
 }
 
 static void happen_release(Walk *walk, State *state, Effect *effect) {
@@ -251,17 +268,7 @@ static void happen_release(Walk *walk, State *state, Effect *effect) {
         return;
     }
     if (effect->value.term == root && can_come_from_a_cell(root) && release.site) {
-        bool is_guarded = effect_is_guarded(effect);
-        Holder holder = term_is(root, TERM_LOAD) ? holder_of(walk, root->key.left, root->key.cell) : (Holder){0};
-        cells_sink(walk->engine->cells, (Sink){.cell = term_node(&walk->terms, root),
-                                               .release = effect->release,
-                                               .offset = effect->value.offset,
-                                               .flags = (is_guarded ? FLOW_GUARDED : 0) | (holder.flags & FLOW_OWN) |
-                                                        (is_guarded && reads_memory(effect) ? FLOW_FLAGGED : 0),
-                                               .required = tags_required(walk, effect),
-                                               .holder = holder.type,
-                                               .function = walk->function,
-                                               .calls = effect->calls});
+        add_sink(walk, effect);
     }
     /* To its callers, the function that undoes a header is the release. */
     if (release.unwrapper == walk->function) {

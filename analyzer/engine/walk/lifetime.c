@@ -132,7 +132,7 @@ const Object *life_object_at(const State *state, Value address) {
     const Storage *storage = term_storage(address.term->root);
     if (entry && !(entry->life.flags & LIFE_DECLARED))
         return entry->life.object;
-    return storage ? storage->object : NULL;
+    return storage && storage->object ? storage->object : address.term->root->object;
 }
 
 static Type *find_within(const Type *outer, bool is_array, int64_t offset, const Type *part, int64_t *start) {

@@ -54,7 +54,10 @@ static void adopt_storage(Walk *walk, State *state, Object object, Value size) {
     if (returns_its_argument(object.allocator->summary)) {
         place(walk, state, *result, object);
     } else if (term_is_in(root, STORAGE_HEAP) && !object.allocator->is_arena) {
-        life_construct(walk, state, *result, facts_object(&walk->engine->facts, object), NULL);
+        const Object *made = facts_object(&walk->engine->facts, object);
+        life_construct(walk, state, *result, made, NULL);
+        if (result->term == root && result->offset == term_storage(root)->header_size)
+            result->term->object = made;
     } else {
         object.flags |=
             root->is_outer || term_is(root, TERM_STORAGE) || object.allocator->is_arena ? OBJECT_IN_ARENA : 0;
@@ -100,6 +103,7 @@ void objects_new(Walk *walk, State *state, Paths *paths) {
                                                 type->ir->size, walk_instance(walk, 1))
                                     : walk_unknown(walk, 1, 0);
     Function *allocator = own_operator(walk, instruction->symbol);
+    uint32_t first = paths->returned.count;
     if (flags & IR_IN_PLACE) {
         Value address = operand(walk, state, 1);
         place(walk, state, address, object);
@@ -122,6 +126,9 @@ void objects_new(Walk *walk, State *state, Paths *paths) {
                                           map_flag(flags, IR_ALIGNED, STORAGE_ALIGNED_FORM)};
         paths_return(walk, paths, state, life_allocate(walk, state, storage, size));
     }
+    const State *made = first < paths->returned.count ? paths->returned.states[first] : NULL;
+    if (made && term_is_in(value_root(*state_result(made)), STORAGE_HEAP))
+        faults_note_instance(walk->engine->faults, pointee_of(walk, made, *state_result(made), NULL));
 }
 
 static void call_on(Walk *walk, State *state, Function *function, const Value *arguments, uint32_t count,
@@ -227,6 +234,8 @@ void objects_delete(Walk *walk, State *state, Paths *paths) {
     Function *deallocator = own_operator(walk, walk->instruction->symbol);
     const Release *release = describe_delete(walk, deallocator);
     faults_note_destroyed(walk->engine->faults, release->type);
+    if (value.term)
+        faults_note_deletion(walk->engine->faults, (Deletion){release, walk_is_this(walk, value.term)});
     if (!(flags & IR_BY_OWNER) || (flags & IR_HAND_OVER))
         effect_happen(walk, state, &(Effect){.kind = EFFECT_RELEASE, .value = value, .release = release});
     if ((flags & IR_SHARED_OWNER) == IR_SHARED_OWNER)

@@ -104,8 +104,7 @@ bool placement_happen(Walk *walk, State *state, const Effect *effect) {
         life_dynamic_type(state, effect->value, type, &start))
         memory_escape_contents(walk, state, root);
     if (type_destructor_matters(type) && (!is_placing || effect->object->site) && !walk->function->is_model) {
-        bool is_own = term_is(effect->value.term, TERM_PARAMETER) && root->key.instance == 0 &&
-                      (walk->function->ir->flags & IR_FUNCTION_METHOD) && !effect->is_replayed &&
+        bool is_own = walk_is_this(walk, effect->value.term) && !effect->is_replayed &&
                       !state_find(state, ENTRY_LIFE, effect->value.term, effect->value.offset);
         cells_placement(walk->engine->cells,
                         (Placement){.object = is_placing ? effect->object : NULL,

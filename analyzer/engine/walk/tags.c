@@ -99,20 +99,31 @@ void tags_find_unsteady(Walk *walk, const State *state) {
     }
 }
 
+static Tag tag_of(Condition condition, CellId cell) {
+    int64_t bound = condition.test->key.right_offset;
+    if (condition.test->key.variant == RELATION_EQUAL)
+        return (Tag){NULL, bound, bound, cell, !condition.truth};
+    return condition.truth ? (Tag){NULL, INT64_MIN, bound_add(bound, -1), cell, false}
+                           : (Tag){NULL, bound, INT64_MAX, cell, false};
+}
+
+const Tags *tags_of_guards(Walk *walk, const Effect *effect) {
+    Tags tags = {.count = 0};
+    for (uint32_t i = 0; i < effect->condition_count && tags.count < MOST_TAGS; i++)
+        if (effect->conditions[i].is_guard)
+            tags.tags[tags.count++] = tag_of(effect->conditions[i], (CellId)effect->conditions[i].test->key.left->hash);
+    return cells_tags(walk->engine->cells, &tags);
+}
+
 const Tags *tags_required(Walk *walk, const Effect *effect) {
     const Term *pointer = effect->value.term;
     Tags tags = {.count = 0};
     for (uint32_t i = 0; i < effect->condition_count && tags.count < MOST_TAGS && term_is(pointer, TERM_LOAD); i++) {
-        const TermKey *test = &effect->conditions[i].test->key;
-        const TermKey *tested = &test->left->key;
+        const TermKey *tested = &effect->conditions[i].test->key.left->key;
         if (tested->kind != TERM_LOAD || tested->left != pointer->key.left ||
             !are_neighbours(walk, pointer->key.cell, tested->cell) || tested->cell == pointer->key.cell)
             continue;
-        bool is_equality = test->variant == RELATION_EQUAL;
-        tags.tags[tags.count++] = (Tag){.cell = tested->cell,
-                                        .low = is_equality ? test->right_offset : INT64_MIN,
-                                        .high = is_equality ? test->right_offset : bound_add(test->right_offset, -1),
-                                        .is_excluded = !effect->conditions[i].truth};
+        tags.tags[tags.count++] = tag_of(effect->conditions[i], tested->cell);
     }
     return cells_tags(walk->engine->cells, &tags);
 }

@@ -9,3 +9,5 @@ void tags_observe(Walk *walk, const State *state, bool is_returning);
 void tags_find_unsteady(Walk *walk, const State *state);
 /* What an effect's conditions demand of the fields beside the one that its value was read from. */
 const Tags *tags_required(Walk *walk, const Effect *effect);
+
+const Tags *tags_of_guards(Walk *walk, const Effect *effect);

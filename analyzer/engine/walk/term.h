@@ -49,10 +49,11 @@ INTERNED_KEYS_END
 
 struct Term {
     TermKey key;
-    Term *root;    /* the base of a sum, else the term itself */
-    Term *kin;     /* stands for all the blocks that one instruction gets from one allocation; else the term itself */
-    uint64_t hash; /* equal in every walk of a function */
-    uint32_t id;   /* from 1, above those of its operands */
+    Term *root; /* the base of a sum, else the term itself */
+    Term *kin;  /* stands for all the blocks that one instruction gets from one allocation; else the term itself */
+    const Object *object; /* that a new expression made in a block from an operator new with a body */
+    uint64_t hash;        /* equal in every walk of a function */
+    uint32_t id;          /* from 1, above those of its operands */
     uint32_t stamp;
     CellId node; /* see term_node */
     uint8_t traits, depth;

@@ -88,6 +88,7 @@ static Value translate_storage(const Translation *translation, const Term *term,
     key.left_offset = size.offset;
     key.instance = instance;
     Value block = value_of(life_name_block(walk, key));
+    block.term->object = translate_object(translation, term->object);
     /* What the callee put in the block and lost track of is still in the callee's cell for it. */
     CellId contents = walk_cell(walk, term->node)->contents;
     if (contents && walk_cell(walk, contents)->is_filled)

@@ -149,6 +149,10 @@ static inline Type *walk_type(const Walk *walk, IrKey key) {
     return program_type(walk->program, key);
 }
 
+static inline bool walk_is_this(const Walk *walk, const Term *term) {
+    return term_is(term, TERM_PARAMETER) && term->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD);
+}
+
 static inline Cell *walk_cell(const Walk *walk, CellId id) {
     return cells_at(walk->engine->cells, id);
 }
