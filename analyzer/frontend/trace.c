@@ -21,6 +21,7 @@ typedef struct {
     bool is_read;
     const Outline *outline; /* NULL for a system header */
     uint32_t undefines_done;
+    CXSourceRangeList *skipped; /* while it is open, once that is asked for */
     bool is_read_again;
     uint32_t reader, reader_line; /* of the latest such reading */
 } OwnFile;
@@ -124,18 +125,35 @@ static uint32_t add_own_file(Recorder *recorder, CXFile handle, TraceFile file) 
     return number;
 }
 
-/* Nor does it record #undef. */
+static bool is_skipped(const CXSourceRangeList *skipped, uint32_t line) {
+    for (unsigned i = 0; i < skipped->count; i++) {
+        unsigned first;
+        unsigned last;
+        clang_getFileLocation(clang_getRangeStart(skipped->ranges[i]), NULL, &first, NULL, NULL);
+        clang_getFileLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, &last, NULL, NULL);
+        if (first < line && line < last)
+            return true;
+    }
+    return false;
+}
+
+/* Nor does it record #undef, and it tells which lines a condition skipped only for a file's first reading. */
 static void add_undefines_before(Recorder *recorder, uint32_t number, uint32_t line) {
     OwnFile *file = own_file(recorder, number);
     for (; file && file->outline && file->undefines_done < file->outline->undefine_count; file->undefines_done++) {
         const OutlineUndefine *undefine = &file->outline->undefines[file->undefines_done];
         if (undefine->line >= line)
             return;
+        bool is_decidable = undefine->is_conditional && !file->is_read_again;
+        if (is_decidable && !file->skipped)
+            file->skipped = clang_getSkippedRanges(recorder->trace->unit, file->handle);
+        if (is_decidable && is_skipped(file->skipped, undefine->line))
+            continue;
         add_event(recorder, (Event){.kind = EVENT_UNDEFINE,
                                     .name = undefine->name,
                                     .file = number,
                                     .target = NO_FILE,
-                                    .is_uncertain = undefine->is_conditional});
+                                    .is_uncertain = undefine->is_conditional && !is_decidable});
     }
 }
 
@@ -148,6 +166,7 @@ static void close_file(Recorder *recorder) {
     if (!own_file(recorder, number)->is_read)
         read_file(recorder, number);
     add_undefines_before(recorder, number, UINT32_MAX);
+    g_clear_pointer(&own_file(recorder, number)->skipped, clang_disposeSourceRangeList);
     if (!own_file(recorder, number)->is_read_again)
         trace_file(recorder->trace, number)->end_time = recorder->trace->events->len + 1;
     g_array_set_size(recorder->open_files, recorder->open_files->len - 1);

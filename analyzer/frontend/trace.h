@@ -21,7 +21,7 @@ typedef struct {
     uint32_t time;   /* its place among the events of its parse, from 1 */
     uint8_t kind, nesting;
     bool is_angled;
-    bool is_uncertain; /* an #undef under a condition */
+    bool is_uncertain; /* an #undef that a condition may have skipped */
 } Event;
 
 typedef struct {

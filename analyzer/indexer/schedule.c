@@ -11,6 +11,7 @@
 
 enum {
     MIN_UNITS_FOR_LAYER = 3,
+    MIN_UNITS_TO_FOLLOW = 4,
     MAX_GUESTS = 8,
     MAX_BUILD_ATTEMPTS = 3,
     MAX_REJECTIONS = 2,               /* then a unit does without a project layer */
@@ -42,6 +43,7 @@ typedef struct {
     const Layer *system_layer; /* the group's, if it fits these flags */
     GPtrArray *units;
     unsigned unfinished;
+    unsigned deferred[MODE_COUNT]; /* how many units have left for each later mode */
     bool has_edits;
 } Batch;
 
@@ -277,6 +279,7 @@ static void leave_batch(Round *round, Batch *batch) {
 }
 
 static void defer_unit(Round *round, Batch *batch, Unit *unit, Mode mode) {
+    batch->deferred[mode]++;
     unit->mode = mode;
     unit->rejections = 0;
     leave_batch(round, batch);
@@ -375,17 +378,38 @@ static void end_build_task(Round *round, Build *build, Outcome *outcome) {
         queue_units(round, batch);
 }
 
+/* Where nearly all of a batch so far has left for one mode, as when its config.h defines _GNU_SOURCE, the rest follow
+ * without being parsed in vain. */
+static bool follows_its_batch(Round *round, TaskKind *kind) {
+    UnitTask *task = *kind == TASK_UNIT ? (UnitTask *)kind : NULL;
+    for (Mode mode = 0; task && mode < MODE_PLAIN; mode++) {
+        Batch *batch = task->batch;
+        unsigned finished = batch->units->len - batch->unfinished;
+        if (batch->deferred[mode] >= MIN_UNITS_TO_FOLLOW && batch->deferred[mode] * 4 >= finished * 3) {
+            defer_unit(round, batch, task->unit, mode);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Only a few batches run at once, which bounds the memory that layers take. */
 static void run_tasks(Round *round) {
     Pool *pool = round->indexer->pool;
     for (;;) {
         while (round->batches.length && round->running_batches <= round->indexer->jobs)
             start_batch(round, g_queue_pop_head(&round->batches));
-        while (round->tasks.length && pool_has_room(pool))
-            start_task(round, g_queue_pop_head(&round->tasks));
+        while (round->tasks.length && pool_has_room(pool)) {
+            TaskKind *task = g_queue_pop_head(&round->tasks);
+            if (!follows_its_batch(round, task))
+                start_task(round, task);
+        }
         Outcome outcome;
-        if (!pool_finish(pool, &outcome))
+        if (!pool_finish(pool, &outcome)) {
+            if (round->batches.length)
+                continue;
             return;
+        }
         if (*(TaskKind *)outcome.task == TASK_UNIT)
             end_unit_task(round, outcome.task, &outcome);
         else

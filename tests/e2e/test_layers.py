@@ -42,7 +42,7 @@ class Guards(SampleTest):
         plain = self.findings("--no-cache", "--plain-parse", status=status)
         self.assertEqual([finding["rule"] for finding in plain], list(rules))
         self.assertEqual(self.findings("--no-cache", status=status), plain)
-        log = self.allocmatch("check", "--no-cache", status=status, env={"ALLOCMATCH_DEBUG": "1"}).stderr
+        log = self.allocmatch("check", "--no-cache", "-j1", status=status, env={"ALLOCMATCH_DEBUG": "1"}).stderr
         self.assertIn("layer: built", log)
         return log
 
@@ -190,3 +190,18 @@ class Guards(SampleTest):
         drop = "template <class T> struct Drop { static void run(T *p) { delete p; } };"
         shared = self.header("h.h", f"{drop}\n{own}\ninline void *own(int *p) {{ return new Own<int>(p); }}")
         self.check(shared, f"{shared}void *f() {{ return own(new int[2]); }}", "array-mismatch")
+
+    def test_an_undefine_under_a_condition(self) -> None:
+        first = self.header("first.h", "#define SAFE 1")
+        second = self.header("second.h", f"#ifndef SAFE\ninline void f() {{ {FAULT} }}\n#endif")
+        self.assertNotIn("unit.cpp:", self.check(first + second, f"{first}#if 0\n#undef SAFE\n#endif\n{second}"))
+        unit = f"{first}#if 0\n#else\n#undef SAFE\n#endif\n{second}"
+        self.check(first + second, unit, "array-mismatch")
+
+    def test_a_configuration_header_that_defines_gnu_source(self) -> None:
+        shared = self.header("config.h", "#define _GNU_SOURCE") + "#include <fcntl.h>\n#include <stdlib.h>\n"
+        for number in range(20):
+            self.write(f"more{number}.c", shared)
+        unit = f"{shared}#ifdef O_DIRECT\nvoid f() {{ int n; free(&n); }}\n#endif"
+        log = self.check(shared, unit, "non-heap-free", suffix="c")
+        self.assertNotIn("unit.c:", log)
