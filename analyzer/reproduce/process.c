@@ -2,6 +2,8 @@
  */
 #include "reproduce/process.h"
 
+#include "reproduce/interruption.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -33,8 +35,10 @@ char *process_describe(int status) {
 /* Also ends what the process left running. Until it is reaped, no other group can have its number. */
 static int await(GPid child) {
     siginfo_t info;
+    interruption_watch_child(child);
     while (waitid(P_PID, (id_t)child, &info, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
     }
+    interruption_forget_child(child);
     kill(-child, SIGKILL);
     int status = 0;
     waitpid(child, &status, 0);
@@ -42,6 +46,8 @@ static int await(GPid child) {
 }
 
 char *process_run(const Job *job) {
+    if (interruption_is_pending())
+        return g_strdup("was interrupted");
     g_autofree char *seconds = g_strdup_printf("%u", job->seconds);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "timeout", "--kill-after=1", seconds, NULL);

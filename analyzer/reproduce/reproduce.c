@@ -3,6 +3,7 @@
 #include "reproduce/reproduce.h"
 
 #include "reproduce/compile.h"
+#include "reproduce/interruption.h"
 #include "reproduce/session.h"
 #include "reproduce/verdict.h"
 
@@ -24,10 +25,8 @@ static bool deserves_clang(const Session *session) {
     return false;
 }
 
-bool reproduce(Report *report, Analysis *analysis, const AnalysisResult *result, const ReproduceOptions *options,
-               GError **error) {
-    if (report->entries->len == 0)
-        return true;
+static bool try_each_way(Report *report, Analysis *analysis, const AnalysisResult *result,
+                         const ReproduceOptions *options, GError **error) {
     g_autoptr(Workshop) workshop = workshop_open(report->arena, options->scratch_parent, error);
     if (!workshop)
         return false;
@@ -58,7 +57,7 @@ bool reproduce(Report *report, Analysis *analysis, const AnalysisResult *result,
         via_mains(&session);
         session.builder = &builder;
     }
-    for (unsigned i = 0; i < report->entries->len; i++) {
+    for (unsigned i = 0; i < report->entries->len && !interruption_is_pending(); i++) {
         via_drivers(&session, i);
         if (report_entry(report, i)->reproduction.status == REPRODUCTION_NOT_TRIED)
             verdict_record(report, i, REPRODUCTION_NOT_REACHED,
@@ -66,4 +65,12 @@ bool reproduce(Report *report, Analysis *analysis, const AnalysisResult *result,
                            "test that runs it with --run");
     }
     return true;
+}
+
+bool reproduce(Report *report, Analysis *analysis, const AnalysisResult *result, const ReproduceOptions *options,
+               GError **error) {
+    interruption_defer();
+    bool is_done = report->entries->len == 0 || try_each_way(report, analysis, result, options, error);
+    interruption_resume();
+    return is_done;
 }

@@ -1,6 +1,8 @@
 /* Finds the runtime's files beside the program or where they are installed, and keeps the scratch folder. */
 #include "reproduce/workshop.h"
 
+#include "reproduce/interruption.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
@@ -64,7 +66,7 @@ void workshop_close(Workshop *workshop) {
     g_autoptr(GDir) directory = g_dir_open(workshop->scratch, 0, NULL);
     for (const char *name = NULL; directory && (name = g_dir_read_name(directory));) {
         g_autofree char *path = g_strconcat(workshop->scratch, "/", name, NULL);
-        if (!g_hash_table_contains(workshop->kept, path))
+        if (interruption_is_pending() || !g_hash_table_contains(workshop->kept, path))
             nftw(path, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     }
     g_rmdir(workshop->scratch);

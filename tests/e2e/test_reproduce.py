@@ -2,13 +2,15 @@
 
 import json
 import os
+import signal
+import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from cases import read_markers, stage
-from harness import ROOT, ProjectTest
+from harness import ALLOCMATCH, ROOT, ProjectTest
 from results import places
 
 CASES = ROOT / "testdata" / "cases"
@@ -238,6 +240,17 @@ class Reproduce(ProjectTest):
             self.outcome(template.format("*(volatile int *)0 = n")), "not-reached", "Segmentation fault"
         )
         self.assert_outcome(self.outcome(template.format("pause()"), "--time-limit", "1"), "not-reached", "time limit")
+
+    def test_an_interrupt_leaves_no_process_and_no_file(self) -> None:
+        self.write("main.cpp", "int main() { delete new int[2]; }")
+        scratch = self.scratch / "scratch"
+        command = [str(ALLOCMATCH), "reproduce", "main.cpp", f"--scratch={scratch}", "--run=echo ready; sleep 500"]
+        with subprocess.Popen(command, cwd=self.project, stderr=subprocess.PIPE, text=True) as run:
+            assert run.stderr
+            self.assertEqual(run.stderr.readline(), "ready\n")
+            run.terminate()
+            run.communicate(timeout=120)  # the pipe stays open while any child lives
+        self.assertEqual((run.returncode, list(scratch.iterdir())), (-signal.SIGTERM, []))
 
     def test_a_library_can_be_named_for_the_linker(self) -> None:
         self.command(
