@@ -43,23 +43,40 @@ static void add_provider(Catalog *catalog, const char *name, bool is_member, con
         add_to_list(catalog->providers, arena_printf(catalog->arena, "%.*s", (int)(separator - name), name), command);
 }
 
+static bool is_header(const char *path) {
+    return g_str_has_suffix(path, ".h") || g_str_has_suffix(path, ".hpp");
+}
+
+static bool has_symbol(const IrFunction *function) {
+    return !(function->flags & (IR_FUNCTION_INTERNAL | IR_FUNCTION_PATTERN));
+}
+
+/* What a header defines is inline, and so needed from no other unit, unless just one unit includes it. */
+static void add_header_providers(Catalog *catalog, const IrUnit *unit) {
+    for (const IrFunction *function = unit->functions; function < unit->functions + unit->function_count; function++) {
+        const Definition *definition = function->body ? g_hash_table_lookup(catalog->functions, &function->key) : NULL;
+        if (definition && definition->command && !definition->is_repeated && is_header(definition->path) &&
+            has_symbol(function) && !(function->flags & (IR_FUNCTION_INLINE | IR_FUNCTION_SYNTHETIC)))
+            add_provider(catalog, keep_plain_name(catalog, function->name), false, definition->command);
+    }
+}
+
 static void add_function(Catalog *catalog, const IrUnit *unit, const IrFunction *function,
                          const CompileCommand *command) {
     const char *name = keep_plain_name(catalog, function->name), *path = unit->files[function->range.file].path;
     if (command && strcmp(name, "main") == 0 && !g_ptr_array_find(catalog->mains, command, NULL))
         g_ptr_array_add(catalog->mains, (void *)command);
-    /* What a header defines is almost always inline, and so needed from no other unit. */
-    bool is_in_header = g_str_has_suffix(path, ".h") || g_str_has_suffix(path, ".hpp");
-    if (command && !(function->flags & (IR_FUNCTION_INTERNAL | IR_FUNCTION_PATTERN)) && !is_in_header)
+    if (command && !is_header(path) && has_symbol(function))
         add_provider(catalog, name, function->owner, command);
 
     Definition *definition = g_hash_table_lookup(catalog->functions, &function->key);
     if (definition) {
+        definition->is_repeated = true;
         definition->command = definition->command ? definition->command : command;
         return;
     }
     definition = ARENA_NEW(catalog->arena, Definition, 1);
-    *definition = (Definition){function, path, command};
+    *definition = (Definition){function, path, command, false};
     g_hash_table_insert(catalog->functions, (void *)&function->key, definition);
     add_to_list(catalog->named, name, definition);
     for (uint32_t i = 0; i < function->body->instruction_count; i++)
@@ -99,6 +116,8 @@ Catalog *catalog_new(const AnalysisResult *result, const IrUnit *const *units, u
                             &result->commands[i]);
     for (unsigned i = 0; i < unit_count; i++)
         add_unit(catalog, units[i]);
+    for (unsigned i = 0; i < unit_count; i++)
+        add_header_providers(catalog, units[i]);
     return catalog;
 }
 

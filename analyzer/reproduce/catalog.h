@@ -7,6 +7,7 @@ typedef struct {
     const IrFunction *function;
     const char *path;              /* as in Location.path */
     const CompileCommand *command; /* of a unit that holds the definition, or NULL */
+    bool is_repeated;              /* other units hold it too */
 } Definition;
 
 static inline bool definition_is(const Definition *definition, uint32_t function_flags) {

@@ -138,6 +138,12 @@ static bool is_left_undestroyed(const Finding *finding, const Event *event, cons
            (!is_call || is_line_reached(&finding->release.location, log));
 }
 
+/* A block from the same allocation may leak in another way. A closing brace need have no code to be reached. */
+static bool is_loss_reached(const Location *loss, const EventLog *log) {
+    bool is_brace = loss->end_line <= loss->line && loss->end_column <= loss->column + 1;
+    return !loss->line || loss->is_system || is_brace || is_line_reached(loss, log);
+}
+
 static bool has_same_sites(const Finding *finding, const Event *event, const EventLog *log) {
     const Rule *rule = finding->rule;
     if (rule == &rule_operator_pair || rule == &rule_operator_contract)
@@ -146,7 +152,9 @@ static bool has_same_sites(const Finding *finding, const Event *event, const Eve
         return is_destroyed_twice(finding, event);
     if (rule == &rule_placement_no_destructor)
         return is_left_undestroyed(finding, event, log);
-    if (rule == &rule_leak || rule == &rule_placement_storage)
+    if (rule == &rule_leak)
+        return starts_at(&event->origin, &finding->origin) && is_loss_reached(&finding->release.location, log);
+    if (rule == &rule_placement_storage)
         return starts_at(&event->origin, &finding->origin);
     if (!is_released_at(finding, &finding->release, &event->release, event, log))
         return false;

@@ -28,17 +28,20 @@ bool verdict_any_open(const Report *report) {
 }
 
 void verdict_record(Report *report, unsigned index, ReproductionStatus status, const char *detail) {
-    enum { LONGEST_DETAIL = 1500 };
+    enum { LONGEST_DETAIL = 600 };
     Reproduction *reproduction = &report_entry(report, index)->reproduction;
     const char *before = reproduction->detail;
     if (!verdict_is_open(report, index))
         return;
-    if (weight(status) > weight(reproduction->status))
-        reproduction->status = status;
+    bool is_better = weight(status) > weight(reproduction->status);
     if (!before || status == REPRODUCTION_CONFIRMED)
         reproduction->detail = detail;
+    else if (is_better)
+        reproduction->detail = arena_printf(report->arena, "%s\n%s", detail, before);
     else if (strlen(before) < LONGEST_DETAIL && !strstr(before, detail))
         reproduction->detail = arena_printf(report->arena, "%s\n%s", before, detail);
+    if (is_better)
+        reproduction->status = status;
 }
 
 /* What else happened in a run that did not show the fault. */

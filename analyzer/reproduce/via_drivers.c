@@ -23,6 +23,7 @@ static void run_driver(Session *session, unsigned index, const Program *program,
         {NULL},
         {"1", "x", NULL},
         {"0", NULL},
+        {"2", "[(%", NULL},
         {"8", "text", "0", NULL},
         {"-1", "7", NULL},
         {"1001", "a-name,with=several:parts-that-outgrows-any-small-buffer.txt", NULL}};

@@ -119,6 +119,27 @@ class Reproduce(ProjectTest):
         }
         self.assertEqual(outcomes[max(outcomes)]["reproduction"], "not-observed")
 
+    def test_a_block_that_leaks_in_another_way_confirms_nothing(self) -> None:
+        text = """
+            int *kept;
+            void keep() {
+                int *block = new int;
+                if (hidden())
+                    return;
+                kept = block;
+            }
+            int main() { keep(); kept = (int *)std::getenv("HIDDEN"); }
+            """
+        self.assert_outcome(self.outcome(HIDDEN + text), "not-observed")
+
+    def test_a_header_may_hold_one_units_definitions(self) -> None:
+        self.write("table.h", "int size() { return 2; }")
+        self.write("table.cpp", '#include "table.h"')
+        self.write("main.cpp", "int size();\nint main() { delete new int[size()]; }")
+        fillers = [self.write(f"empty{number}.c", "").name for number in range(200)]  # too many to try them all
+        self.write_database("main.cpp", "table.cpp", *fillers)
+        self.assertEqual([result["properties"]["reproduction"] for result in self.reproduce()], ["confirmed"])
+
     def test_a_line_that_does_not_run_is_not_reached(self) -> None:
         text = "int main(int argc, char **) {\n if (argc > 5)\n  delete new int[2];\n}\n"
         self.assert_outcome(self.outcome(text), "not-reached", "did not reach")
