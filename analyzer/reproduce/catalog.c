@@ -97,6 +97,23 @@ static void add_unit(Catalog *catalog, const IrUnit *unit) {
             add_provider(catalog, keep_plain_name(catalog, unit->globals[i].name), false, command);
 }
 
+/* What precompiled headers define is in no source's unit, so it gets the first source that mentions its file. */
+static void adopt_shared_definitions(Catalog *catalog, const IrUnit *const *units, unsigned unit_count) {
+    g_autoptr(GHashTable) users = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = unit_count; i-- > 0;) {
+        const CompileCommand *command = command_of(catalog, units[i]);
+        for (uint32_t j = 0; command && j < units[i]->file_count; j++)
+            g_hash_table_insert(users, (char *)units[i]->files[j].path, (void *)command);
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, catalog->functions);
+    for (void *value = NULL; g_hash_table_iter_next(&iterator, NULL, &value);) {
+        Definition *definition = value;
+        if (!definition->command)
+            definition->command = g_hash_table_lookup(users, definition->path);
+    }
+}
+
 Catalog *catalog_new(const AnalysisResult *result, const IrUnit *const *units, unsigned unit_count) {
     Arena *arena = arena_new();
     Catalog *catalog = ARENA_NEW(arena, Catalog, 1);
@@ -118,6 +135,7 @@ Catalog *catalog_new(const AnalysisResult *result, const IrUnit *const *units, u
         add_unit(catalog, units[i]);
     for (unsigned i = 0; i < unit_count; i++)
         add_header_providers(catalog, units[i]);
+    adopt_shared_definitions(catalog, units, unit_count);
     return catalog;
 }
 

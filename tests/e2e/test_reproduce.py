@@ -128,13 +128,15 @@ class Reproduce(ProjectTest):
                     return;
                 kept = block;
             }
-            int main() { keep(); kept = (int *)std::getenv("HIDDEN"); }
+            int main() { keep(); std::memset(&kept, 0, std::strlen(std::getenv("EIGHT"))); }
             """
-        self.assert_outcome(self.outcome(HIDDEN + text), "not-observed")
+        outcome = self.outcome(f"#include <cstring>\n{HIDDEN}{text}", env={"EIGHT": "12345678"})
+        self.assert_outcome(outcome, "not-observed")
+        self.assertIn("[leak]", self.command("sh", "-c", outcome["command"], env={"EIGHT": "12345678"}).stderr)
 
     def test_a_header_may_hold_one_units_definitions(self) -> None:
         self.write("table.h", "int size() { return 2; }")
-        self.write("table.cpp", '#include "table.h"')
+        self.write("table.cpp", '#include "table.h"\nint rows;')
         self.write("main.cpp", "int size();\nint main() { delete new int[size()]; }")
         fillers = [self.write(f"empty{number}.c", "").name for number in range(200)]  # too many to try them all
         self.write_database("main.cpp", "table.cpp", *fillers)
@@ -158,6 +160,13 @@ class Reproduce(ProjectTest):
         self.write("buffer.cpp", LIBRARY.replace("delete bytes", "delete[] bytes"))
         self.command("c++", "-g", "-I.", outcome["driver"], "-o", "test")
         self.allocmatch("run", "--", "./test")
+
+    def test_a_driver_for_a_class_that_many_sources_include(self) -> None:
+        self.write("buffer.h", "#pragma once\n#include <string>\nstruct B { char *p = 0; void fill() { p = new char[2]; }"
+                   " ~B() { delete p; } };")
+        texts = [f'#include "buffer.h"\nbool full{number}(B &b) {{ return b.p; }}' for number in range(12)]
+        self.write_database(*(self.write(f"user{number}.cpp", text).name for number, text in enumerate(texts)))
+        self.assertEqual([result["properties"]["reproduction"] for result in self.reproduce()], ["confirmed"])
 
     def test_a_driver_for_c_functions(self) -> None:
         text = """
