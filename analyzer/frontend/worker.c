@@ -1,6 +1,8 @@
 #include "frontend/worker.h"
 
-#include "frontend/guard.h"
+#include "frontend/errors.h"
+#include "frontend/guard/guard.h"
+#include "frontend/invocation.h"
 #include "frontend/lower/lower.h"
 #include "frontend/parse.h"
 #include "ir/format.h"
@@ -202,7 +204,7 @@ static void build_layer(Run *run, int descriptor) {
                              .reason = run->parse.trouble.cause,
                              .culprits = ARENA_NEW(run->arena, uint32_t, run->job->headers.count)};
         if (run->parse.unit)
-            parse_visit_errors(run->parse.unit, blame_header, run);
+            errors_visit(run->parse.unit, blame_header, run);
         return;
     }
     if (run->job->builds == PROJECT_LAYER)

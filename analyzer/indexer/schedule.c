@@ -1,75 +1,17 @@
-/* Units with equal flags form a batch, which may get a project layer; batches with equal system flags form a group,
- * which may get a system layer. A unit that a guard objects to is parsed again with fewer layers.
- *
- * Each Mode has its rounds, for the units that the earlier ones could not serve. The units that reject a project layer
- * tend to be alike, such as those that start with a config.h, so in the next round they may get one of their own. */
+/* Runs each round: finds or builds its layers, parses its units, and passes on those that a guard objects to. */
 #include "indexer/schedule.h"
 
-#include "indexer/plan.h"
+#include "indexer/round.h"
 
 #include <stdio.h>
 
 enum {
     MIN_UNITS_FOR_LAYER = 3,
     MIN_UNITS_TO_FOLLOW = 4,
-    MAX_GUESTS = 8,
     MAX_BUILD_ATTEMPTS = 3,
     MAX_REJECTIONS = 2,               /* then a unit does without a project layer */
     MAX_MISSING_STANDARD_HEADERS = 2, /* parsing a few along with a unit is quicker than a new layer */
 };
-
-typedef enum { TASK_GROUP, TASK_BATCH, TASK_UNIT } TaskKind;
-
-/* What a group and a batch have in common: the layer that they find or build. */
-typedef struct {
-    TaskKind kind;
-    const ParseFlags *flags;
-    uint64_t slot;
-    GPtrArray *requested, *headers; /* the second loses those that do not compile */
-    unsigned attempts;
-    const Layer *layer;
-} Build;
-
-typedef struct {
-    Build build;
-    unsigned unit_count;
-    bool has_large_header, has_edits, is_started, is_ready;
-    GPtrArray *waiting; /* batches */
-} Group;
-
-typedef struct {
-    Build build;
-    Group *group;
-    const Layer *system_layer; /* the group's, if it fits these flags */
-    GPtrArray *units;
-    unsigned unfinished;
-    unsigned deferred[MODE_COUNT]; /* how many units have left for each later mode */
-    bool has_edits;
-} Batch;
-
-typedef struct {
-    TaskKind kind;
-    Unit *unit;
-    Batch *batch;
-} UnitTask;
-
-typedef struct {
-    Indexer *indexer;
-    Planner *planner;
-    Mode mode;
-    unsigned rejections; /* of this round's units */
-    bool is_verbose;
-    GPtrArray *arrays; /* all those of groups and batches */
-    GQueue batches;    /* not yet started */
-    GQueue tasks;      /* ready to run */
-    unsigned running_batches, done, total;
-} Round;
-
-static GPtrArray *new_array(Round *round) {
-    GPtrArray *array = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-    g_ptr_array_add(round->arrays, array);
-    return array;
-}
 
 static Words words_of(const GPtrArray *array) {
     return (Words){(const char *const *)array->pdata, array->len};
@@ -78,81 +20,6 @@ static Words words_of(const GPtrArray *array) {
 static void explain(const Round *round, const char *subject, const char *event, const char *reason) {
     if (round->is_verbose)
         fprintf(stderr, "allocmatch: debug: %s: %s: %s\n", subject, event, reason);
-}
-
-/* ---- Forming batches ---- */
-
-static Build new_build(Round *round, TaskKind kind, const ParseFlags *flags, uint64_t identity) {
-    const Indexer *indexer = round->indexer;
-    uint64_t facts[] = {kind, identity, round->mode, kind == TASK_BATCH ? round->rejections : 0};
-    uint64_t slot = hash_text(hash_bytes(indexer->store->tool, facts, sizeof facts), indexer->project->root);
-    return (Build){kind, flags, slot, new_array(round), new_array(round), 0, NULL};
-}
-
-static Batch *find_batch(Round *round, GHashTable *known, const Unit *unit) {
-    const ParseFlags *flags = unit->source->flags;
-    Group *group = g_hash_table_lookup(known, hash_key(flags->system_hash));
-    if (!group) {
-        group = ARENA_NEW(round->indexer->arena, Group, 1);
-        *group = (Group){new_build(round, TASK_GROUP, flags, flags->system_hash), .waiting = new_array(round)};
-        g_hash_table_insert(known, hash_key(flags->system_hash), group);
-    }
-    uint64_t identity = hash_number(flags->hash, unit->chunk);
-    Batch *batch = g_hash_table_lookup(known, hash_key(identity));
-    if (!batch) {
-        batch = ARENA_NEW(round->indexer->arena, Batch, 1);
-        *batch = (Batch){new_build(round, TASK_BATCH, flags, identity), group, .units = new_array(round)};
-        g_hash_table_insert(known, hash_key(identity), batch);
-        g_queue_push_tail(&round->batches, batch);
-    }
-    return batch;
-}
-
-static void plan_batch(Round *round, Batch *batch) {
-    unsigned count = batch->units->len;
-    g_autofree const SourceFile **sources = g_new(const SourceFile *, count);
-    for (unsigned i = 0; i < count; i++)
-        sources[i] = ((const Unit *)batch->units->pdata[i])->source;
-    GPtrArray *standard = round->mode == MODE_ONE_LAYER ? NULL : batch->group->build.requested;
-    batch->group->has_large_header |=
-        plan_layers(round->planner, &(PlanRequest){sources, count, standard, batch->build.requested});
-}
-
-/* A library's examples and tools tend to have its flags, less its private include folders, and can use its layer. */
-static void merge_small_batches(Round *round) {
-    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
-    for (GList *link = round->batches.head; link; link = link->next)
-        if (((Batch *)link->data)->units->len > MAX_GUESTS)
-            g_ptr_array_add(hosts, link->data);
-    for (GList *link = round->batches.head; link; link = link->next) {
-        Batch *guest = link->data;
-        for (unsigned i = 0; i < hosts->len && guest->units->len && guest->units->len <= MAX_GUESTS; i++) {
-            Batch *host = hosts->pdata[i];
-            if (!flags_extend(host->build.flags, guest->build.flags))
-                continue;
-            g_ptr_array_extend(host->units, guest->units, NULL, NULL);
-            g_ptr_array_set_size(guest->units, 0);
-            link->data = NULL;
-        }
-    }
-    g_queue_remove_all(&round->batches, NULL);
-}
-
-static void form_batches(Round *round, const GPtrArray *units) {
-    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < units->len; i++) {
-        Unit *unit = units->pdata[i];
-        if (unit->mode != round->mode || unit->rejections != round->rejections)
-            continue;
-        Batch *batch = find_batch(round, known, unit);
-        g_ptr_array_add(batch->units, unit);
-        batch->group->unit_count++;
-        if (files_is_edited(round->indexer->store->files, unit->source->name))
-            batch->has_edits = batch->group->has_edits = true;
-    }
-    merge_small_batches(round);
-    for (GList *link = round->batches.head; link && round->mode != MODE_PLAIN; link = link->next)
-        plan_batch(round, link->data);
 }
 
 /* ---- Finding or building layers ---- */
@@ -431,7 +298,7 @@ void schedule_parse(Indexer *indexer, const GPtrArray *units) {
         ((Unit *)units->pdata[i])->mode = MODE_PLAIN;
     for (; round.mode < MODE_COUNT; round.mode++) {
         for (round.rejections = 0; round.rejections <= MAX_REJECTIONS; round.rejections++) {
-            form_batches(&round, units);
+            round_form_batches(&round, units);
             run_tasks(&round);
         }
     }

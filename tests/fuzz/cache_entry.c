@@ -1,6 +1,6 @@
 /* No bytes in a cache file can make its reader leave them. Checksums would stop nearly every input, so the images are
  * also opened without one. */
-#include "frontend/trace.h"
+#include "frontend/guard/trace.h"
 #include "indexer/cache.h"
 #include "ir/format.h"
 #include "support/fuzz.h"

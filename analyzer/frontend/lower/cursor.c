@@ -43,13 +43,6 @@ Cursors cursor_members(Unit *unit, MemberVisitor visit, CXType record) {
     return take_buffer(unit, unit->scratch);
 }
 
-const char *take_string(Arena *arena, CXString string) {
-    const char *text = clang_getCString(string);
-    const char *copy = arena_strdup(arena, text ? text : "");
-    clang_disposeString(string);
-    return copy;
-}
-
 bool cursor_is_function(CXCursor cursor) {
     switch (cursor.kind) {
     case CXCursor_FunctionDecl:

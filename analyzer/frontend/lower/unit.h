@@ -4,6 +4,7 @@
  * to the IrUnit, so the unit holds exactly what its bodies reach. */
 #pragma once
 
+#include "frontend/clang_string.h"
 #include "frontend/lower/lower.h"
 #include "frontend/lower/node.h"
 
@@ -106,8 +107,6 @@ Cursors cursor_attributes(Unit *unit, CXCursor declaration);
 /* The fields, bases or methods of a record, by one of libclang's visitors. */
 typedef unsigned (*MemberVisitor)(CXType, CXFieldVisitor, CXClientData);
 Cursors cursor_members(Unit *unit, MemberVisitor visit, CXType record);
-/* Disposes of the string. */
-const char *take_string(Arena *arena, CXString string);
 bool cursor_is_function(CXCursor cursor);
 bool cursor_is_record(CXCursor cursor);
 bool cursor_is_variable(CXCursor cursor);

@@ -2,7 +2,7 @@
  * or uses. A layer keeps its trace as a summary, so that a unit on top of it can tell what it would have seen alone. */
 #pragma once
 
-#include "frontend/mentions.h"
+#include "frontend/guard/mentions.h"
 #include "frontend/protocol.h"
 #include "support/path.h"
 

@@ -2,7 +2,7 @@
  * unit mean something else, with no error to tell. */
 #pragma once
 
-#include "frontend/trace.h"
+#include "frontend/guard/trace.h"
 #include "ir/subset.h"
 
 /* How a plain parse would have come to a file. */

@@ -1,6 +1,6 @@
-#include "frontend/trace.h"
+#include "frontend/guard/trace.h"
 
-#include "frontend/parse.h"
+#include "frontend/clang_string.h"
 #include "project/outline.h"
 
 static const Layout event_layout = LAYOUT(Event, TEXT_LINK(Event, name));
@@ -41,7 +41,7 @@ const char *trace_path_of(const Trace *trace, CXFile file) {
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(trace->by_handle, file)) - 1;
     if (number != NO_FILE)
         return trace_file(trace, number)->path;
-    const char *name = parse_take_string(trace->arena, clang_getFileName(file));
+    const char *name = take_string(trace->arena, clang_getFileName(file));
     return path_from_root(trace->job->root, path_resolver_find(trace->paths, "/", name));
 }
 
@@ -282,7 +282,7 @@ static enum CXChildVisitResult record(CXCursor cursor, CXCursor parent, CXClient
     bool has_layers = !trace->job->path || trace->main_file > 0;
     if (!is_include && (is_system || !has_layers || event.file < trace->main_file))
         return CXChildVisit_Continue;
-    event.name = parse_take_string(trace->arena, clang_getCursorSpelling(cursor));
+    event.name = take_string(trace->arena, clang_getCursorSpelling(cursor));
     if (is_include) {
         record_include(recorder, cursor, event);
     } else {
@@ -318,7 +318,7 @@ static void record_parse(Trace *trace) {
     g_autoptr(GArray) open_files = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
     Recorder recorder = {trace, own_files, open_files, uses};
-    const char *main_name = parse_take_string(trace->arena, clang_getTranslationUnitSpelling(trace->unit));
+    const char *main_name = take_string(trace->arena, clang_getTranslationUnitSpelling(trace->unit));
     read_file(&recorder, add_own_file(&recorder, clang_getFile(trace->unit, main_name), (TraceFile){0}));
     clang_visitChildren(clang_getTranslationUnitCursor(trace->unit), record, &recorder);
     while (open_files->len)

@@ -1,5 +1,5 @@
 /* The guards on declarations. A hidden one can win an overload, specialize a template or complete a type. */
-#include "frontend/guard.h"
+#include "frontend/guard/guard.h"
 
 /* A unit, with the trace's number for each of its files. */
 typedef struct {

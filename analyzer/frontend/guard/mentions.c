@@ -1,4 +1,4 @@
-#include "frontend/mentions.h"
+#include "frontend/guard/mentions.h"
 
 #include "project/outline.h"
 #include "support/hash.h"

@@ -1,5 +1,5 @@
 /* The guards on the preprocessor. */
-#include "frontend/guard.h"
+#include "frontend/guard/guard.h"
 
 #include "project/outline.h"
 

@@ -1,8 +1,8 @@
 /* The guard on templates. A project layer may be parsed as a complete unit, which gives up on instantiating what it has
  * only declared; a definition in the unit then comes too late. */
-#include "frontend/guard.h"
+#include "frontend/guard/guard.h"
 
-#include "frontend/parse.h"
+#include "frontend/clang_string.h"
 
 typedef struct {
     Guard *guard;
@@ -40,7 +40,7 @@ static enum CXChildVisitResult check_declaration(CXCursor cursor, G_GNUC_UNUSED 
     CXFile handle;
     clang_getFileLocation(clang_getCursorLocation(first), &handle, NULL, NULL, NULL);
     uint32_t file = trace_find_handle(trace, handle);
-    char *name = parse_take_string(trace->arena, clang_getCursorSpelling(cursor));
+    char *name = take_string(trace->arena, clang_getCursorSpelling(cursor));
     if (!g_str_has_prefix(name, "operator"))
         name[strcspn(name, "<")] = '\0'; /* a constructor is spelled with its template's parameters */
     if (file >= trace->first_project_file && file < trace->main_file && awaits_definition(check->shared, name))
