@@ -54,6 +54,11 @@ CellId cells_field(Cells *cells, IrKey record, IrKey field) {
         return id;
     Type *owner = program_type(cells->program, record);
     const IrField *ir = type_field(owner, field);
+    if (ir && owner->twin) {
+        id = cells_field(cells, owner->twin->ir->key, owner->twin->ir->fields[ir - owner->ir->fields].key);
+        g_hash_table_insert(cells->named, GSIZE_TO_POINTER(field), GUINT_TO_POINTER(id));
+        return id;
+    }
     Type *type = program_type(cells->program, ir ? ir->type : 0);
     return add_named(cells, field,
                      (Cell){.kind = CELL_FIELD,

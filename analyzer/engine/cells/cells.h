@@ -83,15 +83,16 @@ typedef struct {
 typedef struct {
     const Release *release;
     const Tags *required;
-    const Function *function; /* the one in which the pointer was read */
-    const Type *holder;       /* as a Seed's */
+
+    const Type *holder; /* as a Seed's */
     int64_t offset;
     CellId cell;
     uint32_t flags;
+    const Function *function; /* the one in which the pointer was read */
     /* not part of the key */
     const Trail *calls;
     uint64_t value;     /* a hash of the released one, equal only within a function */
-    const Tags *guards; /* all of them, each with a hash of the tested value for its cell */
+    const Tags *guards; /* those on inputs, each with a hash of the tested value for its cell */
 } Sink;
 
 /* A call through a function pointer that the walk could not resolve. */

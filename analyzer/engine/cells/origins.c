@@ -30,6 +30,7 @@ INTERNED_KEYS_BEGIN
 typedef struct {
     const void *subject;
     const Family *family;
+    const char *path;
     const Tags *tags;
     const Type *holder;
     int64_t offset;
@@ -78,6 +79,11 @@ static Arrival *arrival_of(Origins *origins, const Origin *origin, bool by_kind)
     if (by_kind && pointee->storage) {
         key.subject = pointee->object ? pointee->object->type : NULL;
         key.family = pointee->storage->family;
+        /* A report is clearer with an allocation from each file. */
+        const Site *site = pointee->storage->family && node_of(origins, origin->cell)->count < 2 * MANY_ORIGINS
+                               ? pointee_site(pointee)
+                               : NULL;
+        key.path = site ? site->spot->path : NULL;
         key.offset = is_borrowed(pointee) ? 0 : pointee->offset;
         key.kind = 1U | pointee->storage->kind << 1U | pointee->offset_kind << 4U |
                    (pointee->object ? pointee->object->flags << 6U : 0);

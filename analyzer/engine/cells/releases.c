@@ -1,5 +1,6 @@
 #include "engine/cells/releases.h"
 
+#include "engine/cells/siblings.h"
 #include "engine/link/dispatch.h"
 
 typedef struct {
@@ -7,6 +8,8 @@ typedef struct {
     Origins *origins;
     const Facts *facts;
     Faults *faults;
+    GSList **distinct;   /* per cell, the sinks that differ in more than their callers */
+    GPtrArray *siblings; /* of the current sink; made on demand */
 } Judge;
 
 typedef enum {
@@ -68,79 +71,34 @@ static Meeting meet(const Judge *judge, const Origin *origin, const Sink *sink) 
     const Pointee *pointee = sink->offset ? facts_pointee(judge->facts, moved) : origin->pointee;
     const Rule *rule = faults_judge(judge->cells->program, pointee, sink->release);
     MeetingKind kind = is_foreign(origin, sink->release) ? MEETS_FOREIGN : rule ? MEETS_MISFITTING : MEETS_FITTING;
-    return (Meeting){kind, rule, pointee, agreement == TAGS_AGREE};
+    bool has_other_guards = sink->guards && sink->required && sink->guards->count > sink->required->count;
+    return (Meeting){kind, rule, pointee, agreement == TAGS_AGREE && !has_other_guards};
 }
 
 static bool is_released_elsewhere(const Judge *judge, const Origin *origin) {
     return faults_site_fits(judge->faults, pointee_site(origin->pointee));
 }
 
-static bool excludes(const Tag *one, const Tag *other) {
-    if (one->is_excluded)
-        return !other->is_excluded && other->low >= one->low && other->high <= one->high;
-    return !other->is_excluded && one->high < other->low;
-}
-
-static bool are_opposite(const Tags *a, const Tags *b) {
-    for (uint64_t i = 0; a && b && i < a->count * b->count; i++) {
-        const Tag *one = &a->tags[i / b->count], *other = &b->tags[i % b->count];
-        if (one->cell == other->cell && (excludes(one, other) || excludes(other, one)))
-            return true;
-    }
-    return false;
-}
-
-/* How a pointer fares at the other releases of its cell. */
-typedef struct {
-    bool fits;
-    bool fits_sibling; /* one that the same flag or tag chooses instead */
-} Alternatives;
-
-/* A method's callers choose what to do with its object, not how a member is released. */
-static bool is_guarded_by_caller_of_method(const Sink *sink) {
-    const Function *releaser = sink->release->site->function;
-    return releaser && releaser != sink->function && (releaser->ir->flags & IR_FUNCTION_METHOD) &&
-           ((releaser->ir->flags & IR_FUNCTION_PUBLIC) || releaser->ir->owner != sink->function->ir->owner);
-}
-
-static bool are_chosen_apart(const Sink *a, const Sink *b) {
-    if (!(a->flags & b->flags & FLOW_FLAGGED) || is_guarded_by_caller_of_method(a) || is_guarded_by_caller_of_method(b))
-        return false;
-    bool are_in_one_body = a->release->site->function == a->function && b->release->site->function == a->function;
-    return are_opposite(a->required, b->required) ||
-           (a->function == b->function && a->value == b->value &&
-            (are_opposite(a->guards, b->guards) || (are_in_one_body && !a->guards)));
-}
-
-static bool has_sibling(const Judge *judge, const Sink *sink, const Sink *fitting) {
-    /* The guard may stand in a caller of the function that releases. */
-    for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item && (fitting->flags & FLOW_FLAGGED);
-         item = item->next) {
-        const Sink *same = item->data;
-        if (same->release->site == sink->release->site && are_chosen_apart(same, fitting))
-            return true;
-    }
-    return false;
-}
-
-static Alternatives find_alternatives(const Judge *judge, const Origin *origin, const Sink *sink) {
-    Alternatives found = {false, false};
-    for (const GSList *item = origins_sinks_of(judge->origins, sink->cell); item; item = item->next) {
+/* Another release of the cell suits the pointer. */
+static bool has_alternative(const Judge *judge, const Origin *origin, const Sink *sink) {
+    for (const GSList *item = judge->distinct[sink->cell]; item; item = item->next) {
         const Sink *other = item->data;
         /* A delete expression on a class with its own operator is half of a release. */
-        if (other->release->site == sink->release->site)
-            continue;
-        Meeting meeting = meet(judge, origin, other);
-        if (meeting.kind != MEETS_FITTING && meeting.rule != &rule_offset_free)
-            continue;
-        found.fits |= meeting.kind == MEETS_FITTING;
-        found.fits_sibling = found.fits_sibling || has_sibling(judge, sink, other);
+        if (other->release->site != sink->release->site && meet(judge, origin, other).kind == MEETS_FITTING)
+            return true;
     }
-    /* The other choice may be a call that leads to a release. */
-    for (const GSList *item = origins_edges_of(judge->origins, sink->cell);
-         item && is_released_elsewhere(judge, origin); item = item->next)
-        found.fits_sibling |= are_opposite(sink->required, ((const Edge *)item->data)->required);
-    return found;
+    return false;
+}
+
+static bool goes_to_sibling(Judge *judge, const Origin *origin, const Sink *sink) {
+    if (!judge->siblings)
+        judge->siblings = siblings_find(judge->origins, sink);
+    for (guint i = 0; i < judge->siblings->len; i++) {
+        Meeting meeting = meet(judge, origin, judge->siblings->pdata[i]);
+        if (meeting.kind == MEETS_FITTING || meeting.rule == &rule_offset_free)
+            return true;
+    }
+    return is_released_elsewhere(judge, origin) && siblings_include_call(judge->origins, sink);
 }
 
 /* A field that one file alone fills and releases is that file's own, as a class's member is. */
@@ -177,45 +135,56 @@ static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origi
     return is_invariant && !(origin->flags & FLOW_GUARDED) && (is_direct || (origin->from && !sink_fits));
 }
 
-static bool is_finding(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting, bool sink_fits) {
-    const Pointee *pointee = meeting.pointee;
-    if (pointee->storage->kind != STORAGE_HEAP || meeting.rule == &rule_offset_free)
-        return is_borrowed_pointer_released(judge, origin, sink, meeting, sink_fits);
-    bool is_guarded = (sink->flags & FLOW_GUARDED) && !meeting.is_tagged;
-    bool is_elsewhere = is_released_elsewhere(judge, origin);
-    bool is_type_known = sink->release->type && pointee->object && meeting.kind != MEETS_FOREIGN &&
-                         !type_is(sink->release->type, IR_TYPE_VOID);
-    if (meeting.kind == MEETS_FOREIGN)
-        return !sink_fits && !is_elsewhere && !is_guarded &&
-               !(origin->flags & (FLOW_WEAK | FLOW_CHOSEN | FLOW_OUTSIDE));
-    /* However doubtful the way, a release that suits no object of its class anywhere is wrong. */
-    bool is_never_right = !faults_site_fits(judge->faults, sink->release->site);
-    if (is_never_right && is_type_known && type_is(pointee->object->type, IR_TYPE_RECORD) &&
-        !(origin->flags & FLOW_SHIFTED) &&
-        (!(origin->flags & FLOW_OUTSIDE) || !is_elsewhere || type_has(sink->release->type, IR_TYPE_POLYMORPHIC)) &&
-        !find_alternatives(judge, origin, sink).fits_sibling)
-        return true;
-    if (origin->flags & FLOW_OUTSIDE)
-        return is_never_right && !is_elsewhere && !is_guarded;
-    if ((origin->flags & (FLOW_WEAK | FLOW_CHOSEN)) ||
-        ((origin->flags & FLOW_UNTYPED) && !is_type_known && !meeting.is_tagged))
-        return !is_elsewhere &&
-               (!sink_fits || (!is_guarded && is_type_known && !(origin->flags & (FLOW_WEAK | FLOW_UNTYPED))));
-    Alternatives alternatives = find_alternatives(judge, origin, sink);
-    if (!sink_fits) {
-        /* A flag may say that the cell only borrows a block which its owner releases elsewhere. */
-        bool may_be_borrowed =
-            (sink->flags & FLOW_FLAGGED) && (sink->required || sink->holder) && is_elsewhere && !alternatives.fits;
-        return meeting.is_tagged || !(alternatives.fits_sibling || (is_guarded && may_be_borrowed));
-    }
-    if (meeting.is_tagged)
-        return true;
-    bool is_always_stored =
-        !(origin->flags & FLOW_GUARDED) && ((origin->flags & FLOW_INVARIANT) || !(origin->flags & FLOW_SHARED));
-    return !is_guarded && !alternatives.fits && (!is_elsewhere || is_always_stored);
+static bool names_type(Meeting meeting, const Sink *sink) {
+    return sink->release->type && meeting.pointee->object && meeting.kind != MEETS_FOREIGN &&
+           !type_is(sink->release->type, IR_TYPE_VOID);
 }
 
-const Trail *origin_travels(const Facts *facts, const Origin *origin) {
+/* Merging, or one choice among several, may have made the pointer's way up. */
+static bool is_doubtful_pointer_released(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting,
+                                         bool sink_fits) {
+    bool is_guarded = (sink->flags & FLOW_GUARDED) && !meeting.is_tagged;
+    if (is_released_elsewhere(judge, origin))
+        return false;
+    if (meeting.kind == MEETS_FOREIGN)
+        return !sink_fits && !is_guarded && !(origin->flags & (FLOW_WEAK | FLOW_CHOSEN | FLOW_OUTSIDE));
+    if (origin->flags & FLOW_OUTSIDE)
+        return !is_guarded && !faults_site_fits(judge->faults, sink->release->site);
+    return !sink_fits || (!is_guarded && names_type(meeting, sink) && !(origin->flags & (FLOW_WEAK | FLOW_UNTYPED)));
+}
+
+/* However doubtful the way, a release that suits no object of its class anywhere is wrong. */
+static bool is_wrong_for_class(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting) {
+    return names_type(meeting, sink) && type_is(meeting.pointee->object->type, IR_TYPE_RECORD) &&
+           !faults_site_fits(judge->faults, sink->release->site) &&
+           (!(origin->flags & FLOW_OUTSIDE) || !is_released_elsewhere(judge, origin) ||
+            type_has(sink->release->type, IR_TYPE_POLYMORPHIC));
+}
+
+static bool is_finding(Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting, bool sink_fits) {
+    if (meeting.pointee->storage->kind != STORAGE_HEAP || meeting.rule == &rule_offset_free)
+        return is_borrowed_pointer_released(judge, origin, sink, meeting, sink_fits);
+    if (is_wrong_for_class(judge, origin, sink, meeting) && !goes_to_sibling(judge, origin, sink))
+        return true;
+    if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_CHOSEN | FLOW_OUTSIDE)) ||
+        ((origin->flags & FLOW_UNTYPED) && !names_type(meeting, sink) && !meeting.is_tagged))
+        return is_doubtful_pointer_released(judge, origin, sink, meeting, sink_fits);
+    if (meeting.is_tagged)
+        return true;
+    bool is_elsewhere = is_released_elsewhere(judge, origin);
+    if (!sink_fits) {
+        /* A flag may say that the cell only borrows a block which its owner releases elsewhere. */
+        bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) && (sink->required || (sink->flags & FLOW_OWN)) &&
+                               is_elsewhere && !has_alternative(judge, origin, sink);
+        return !may_be_borrowed && !goes_to_sibling(judge, origin, sink);
+    }
+    bool is_always_stored =
+        !(origin->flags & FLOW_GUARDED) && ((origin->flags & FLOW_INVARIANT) || !(origin->flags & FLOW_SHARED));
+    return !(sink->flags & FLOW_GUARDED) && (!is_elsewhere || is_always_stored) &&
+           !has_alternative(judge, origin, sink);
+}
+
+static const Trail *origin_travels(const Facts *facts, const Origin *origin) {
     const Trail *travels = NULL;
     for (; origin; origin = origin->from)
         travels = trail_join(facts, travels, origin->travels);
@@ -240,24 +209,39 @@ static Fits note_fits(const Judge *judge, const Sink *sink) {
     return fits;
 }
 
-void releases_judge(Cells *cells, Origins *origins, const Facts *facts, Faults *faults) {
-    const Judge judge = {cells, origins, facts, faults};
-    g_autofree Fits *fits = g_new(Fits, cells->sinks->len + 1);
-    for (guint i = 0; i < cells->sinks->len; i++)
-        fits[i] = note_fits(&judge, cells->sinks->pdata[i]);
-    for (guint i = 0; i < cells->sinks->len; i++) {
-        const Sink *sink = cells->sinks->pdata[i];
-        for (const Origin *origin = origins_in(origins, sink->cell); origin; origin = origin->next) {
-            Meeting meeting = meet(&judge, origin, sink);
-            bool is_outside = origin->flags & FLOW_OUTSIDE;
-            if (meeting.rule && !(is_outside && fits[i].any) &&
-                is_finding(&judge, origin, sink, meeting, fits[i].inside))
-                faults_add(faults, (Fault){.rule = meeting.rule,
-                                           .pointee = meeting.pointee,
-                                           .release = sink->release,
-                                           .end = sink->release->site,
-                                           .travels = origin_travels(facts, origin),
-                                           .calls = sink->calls});
-        }
+static void judge_sink(Judge *judge, const Sink *sink, Fits fits) {
+    for (const Origin *origin = origins_in(judge->origins, sink->cell); origin; origin = origin->next) {
+        Meeting meeting = meet(judge, origin, sink);
+        if (meeting.rule && !((origin->flags & FLOW_OUTSIDE) && fits.any) &&
+            is_finding(judge, origin, sink, meeting, fits.inside))
+            faults_add(judge->faults, (Fault){.rule = meeting.rule,
+                                              .pointee = meeting.pointee,
+                                              .release = sink->release,
+                                              .end = sink->release->site,
+                                              .travels = origin_travels(judge->facts, origin),
+                                              .calls = sink->calls});
     }
+    g_clear_pointer(&judge->siblings, g_ptr_array_unref);
+}
+
+void releases_judge(Cells *cells, Origins *origins, const Facts *facts, Faults *faults) {
+    Arena *arena = arena_new();
+    Judge judge = {cells, origins, facts, faults, ARENA_NEW(arena, GSList *, cells->cells->len), NULL};
+    Interner *seen = interner_new(arena, offsetof(Sink, function), offsetof(Sink, function));
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+    for (guint i = 0; i < cells->sinks->len; i++) {
+        Sink *sink = cells->sinks->pdata[i];
+        bool is_new = false;
+        interner_intern(seen, sink, &is_new);
+        if (!is_new)
+            continue;
+        g_ptr_array_add(distinct, sink);
+        judge.distinct[sink->cell] = arena_copy(arena, &(GSList){sink, judge.distinct[sink->cell]}, sizeof(GSList));
+    }
+    Fits *fits = ARENA_NEW(arena, Fits, distinct->len);
+    for (guint i = 0; i < distinct->len; i++)
+        fits[i] = note_fits(&judge, distinct->pdata[i]);
+    for (guint i = 0; i < distinct->len; i++)
+        judge_sink(&judge, distinct->pdata[i], fits[i]);
+    arena_free(arena);
 }

@@ -5,5 +5,3 @@
 #include "engine/cells/origins.h"
 
 void releases_judge(Cells *cells, Origins *origins, const Facts *facts, Faults *faults);
-/* The whole way of a pointer, from its seed on. */
-const Trail *origin_travels(const Facts *facts, const Origin *origin);

@@ -16,12 +16,28 @@ static Type *add_type(Program *program, const IrType *ir, const IrUnit *unit) {
                 type->ir->method_count >= ir->method_count)) {
         return type; /* Units differ only in how much of a template they instantiate. */
     }
-    *type = (Type){.ir = ir, .unit = unit, .program = program};
+    *type = (Type){.ir = ir, .unit = unit, .program = program, .twin = type->twin};
     return type;
+}
+
+/* Where two units declare one entity with records that are defined in different files, as a parser's header and its
+ * source do, those are one record. */
+static void pair_types(const Program *program, IrKey kept, IrKey other) {
+    Type *a = program_type(program, kept), *b = program_type(program, other);
+    while (a != b && a->ir->element && b->ir->element) {
+        a = program_type(program, a->ir->element);
+        b = program_type(program, b->ir->element);
+    }
+    a = a->twin ? a->twin : a;
+    if (a != b && !b->twin && a->ir->field_count > 0 && a->ir->field_count == b->ir->field_count &&
+        a->ir->size == b->ir->size && !a->twin)
+        b->twin = a;
 }
 
 static void add_global(Program *program, const IrGlobal *ir, const IrUnit *unit) {
     Global *global = g_hash_table_lookup(program->globals, as_pointer(ir->key));
+    if (global && global->ir->type != ir->type)
+        pair_types(program, global->ir->type, ir->type);
     if (!global) {
         global = ARENA_NEW(program->arena, Global, 1);
         g_hash_table_insert(program->globals, as_pointer(ir->key), global);
@@ -68,6 +84,12 @@ static void add_variant(Program *program, Function *first, const IrFunction *ir,
 
 static Function *add_function(Program *program, const IrFunction *ir, const IrUnit *unit, GPtrArray *overriding) {
     Function *function = g_hash_table_lookup(program->functions, as_pointer(ir->key));
+    if (function && !(function->body && ir->body) && function->ir->parameter_count == ir->parameter_count) {
+        pair_types(program, function->ir->result, ir->result);
+        for (uint32_t i = 0; i < ir->parameter_count; i++)
+            if (function->ir->parameters[i].type != ir->parameters[i].type)
+                pair_types(program, function->ir->parameters[i].type, ir->parameters[i].type);
+    }
     if (!function) {
         function = ARENA_NEW(program->arena, Function, 1);
         g_hash_table_insert(program->functions, as_pointer(ir->key), function);
@@ -149,9 +171,12 @@ Program *program_link(const IrUnit *const *units, uint32_t unit_count, const Fam
     program->attributed = program_new_array(program);
     g_autoptr(GPtrArray) overriding = g_ptr_array_new();
     for (uint32_t u = 0; u < unit_count; u++) {
+        program->new_alignment = MAX(program->new_alignment, units[u]->new_alignment);
+        program->pointer_size = MAX(program->pointer_size, units[u]->pointer_size);
+    }
+    add_made_up_entities(program);
+    for (uint32_t u = 0; u < unit_count; u++) {
         const IrUnit *unit = units[u];
-        program->new_alignment = MAX(program->new_alignment, unit->new_alignment);
-        program->pointer_size = MAX(program->pointer_size, unit->pointer_size);
         for (uint32_t i = 0; i < unit->type_count; i++)
             add_type(program, &unit->types[i], unit);
         for (uint32_t i = 0; i < unit->global_count; i++)
@@ -160,7 +185,6 @@ Program *program_link(const IrUnit *const *units, uint32_t unit_count, const Fam
             add_function(program, &unit->functions[i], unit, overriding);
     }
     link_overriders(program, overriding);
-    add_made_up_entities(program);
     return program;
 }
 

@@ -26,10 +26,11 @@ enum {
 
 typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
 
-typedef struct {
+typedef struct Type {
     const IrType *ir;
     const IrUnit *unit;
     Program *program;
+    struct Type *twin; /* an earlier definition of the same record, with which it meets in a declaration */
     Function *destroyer, *copiers[IR_MOVE_ASSIGN + 1]; /* made on demand by models/models.c */
     Answer destructor_matters, holds_pointers;         /* remembered by link/types.c */
 } Type;

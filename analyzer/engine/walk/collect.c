@@ -115,3 +115,13 @@ void collect_sweep(Walk *walk, State *state, bool is_ending) {
             state->entries[kept - 1] = state->entries[i];
     state->count = kept;
 }
+
+void collect_if_crowded(Walk *walk, State *state) {
+    uint32_t facts = 0;
+    for (uint32_t i = 0; i < state->count && state->count > 2 * MOST_FACTS; i++)
+        facts += entry_kind(&state->entries[i]) == ENTRY_FACT;
+    if (facts <= 2 * MOST_FACTS)
+        return;
+    collect_mark(walk, state, false);
+    collect_sweep(walk, state, false);
+}

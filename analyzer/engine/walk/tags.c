@@ -110,7 +110,7 @@ static Tag tag_of(Condition condition, CellId cell) {
 const Tags *tags_of_guards(Walk *walk, const Effect *effect) {
     Tags tags = {.count = 0};
     for (uint32_t i = 0; i < effect->condition_count && tags.count < MOST_TAGS; i++)
-        if (effect->conditions[i].is_guard)
+        if (effect->conditions[i].is_guard && (effect->conditions[i].test->traits & TRAIT_INPUT))
             tags.tags[tags.count++] = tag_of(effect->conditions[i], (CellId)effect->conditions[i].test->key.left->hash);
     return cells_tags(walk->engine->cells, &tags);
 }

@@ -87,6 +87,7 @@ static void go_to(Walker *walker, State *state, uint32_t target) {
     BlockWork *work = &walker->blocks[target];
     clear_dead_registers(walker->body, &walker->body->blocks[target], state);
     if (walker->shapes[target].predecessors < 2) {
+        collect_if_crowded(walk, state);
         states_add(walk->arena, &work->waiting, state);
         return;
     }
