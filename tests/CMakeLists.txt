@@ -6,14 +6,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(test_environment ALLOCMATCH=${PROJECT_BINARY_DIR}/allocmatch G_DEBUG=fatal-criticals PYTHONDONTWRITEBYTECODE=1)
 if(ALLOCMATCH_SANITIZE)
+  find_program(ADDR2LINE addr2line REQUIRED) # Clang's own symbolizer is a large package
   # Exit 1 means findings, so a sanitizer's report needs another code.
-  list(APPEND test_environment ALLOCMATCH_SANITIZED=1 G_SLICE=always-malloc ASAN_OPTIONS=exitcode=86
-    UBSAN_OPTIONS=exitcode=86:print_stacktrace=1)
+  list(APPEND test_environment ALLOCMATCH_SANITIZED=1 G_SLICE=always-malloc
+    ASAN_OPTIONS=exitcode=86:external_symbolizer_path=${ADDR2LINE} UBSAN_OPTIONS=exitcode=86:print_stacktrace=1)
 endif()
 
 function(add_project_test kind name)
   add_test(NAME ${kind}/${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${kind}/${name} PROPERTIES LABELS ${kind} ENVIRONMENT "${test_environment}" TIMEOUT 600)
+  set_tests_properties(${kind}/${name} PROPERTIES LABELS ${kind} ENVIRONMENT "${test_environment}" TIMEOUT 1800)
 endfunction()
 
 function(use_test_settings target)

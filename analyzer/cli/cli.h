@@ -74,6 +74,8 @@ void cli_parse(Cli *cli, CliOptions accepted, const GOptionEntry *own);
 /* Frees what cli_parse and cli_analyse made. */
 void cli_clear(Cli *cli);
 
+/* Writes out standard output, and returns the status, or EXIT_TROUBLE if that fails. */
+int cli_flush(int status);
 /* Prints "allocmatch: error: ..." with control characters made visible, and returns EXIT_TROUBLE. */
 int cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same for "allocmatch: ...", a remark on standard error. */

@@ -3,6 +3,7 @@
 #include "support/save.h"
 #include "support/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -13,6 +14,11 @@ static G_GNUC_PRINTF(2, 0) void say(const char *prefix, const char *format, va_l
     g_autoptr(GString) line = g_string_new(prefix);
     text_append_visible(line, message, -1);
     fprintf(stderr, "%s\n", line->str);
+}
+
+int cli_flush(int status) {
+    return fflush(stdout) != 0 || ferror(stdout) ? cli_fail("cannot write standard output: %s", g_strerror(errno))
+                                                 : status;
 }
 
 int cli_fail(const char *format, ...) {

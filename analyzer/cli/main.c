@@ -2,7 +2,6 @@
 #include "cli/cli.h"
 #include "support/text.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -92,8 +91,5 @@ static int dispatch(char **arguments) {
 
 int main(G_GNUC_UNUSED int argc, char **argv) {
     handle_signals();
-    int status = dispatch(argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return cli_fail("cannot write standard output: %s", g_strerror(errno));
-    return status;
+    return cli_flush(dispatch(argv + 1));
 }

@@ -15,6 +15,11 @@ typedef struct {
     gboolean no_cache, plain_parse, help;
 } Written;
 
+/* Skips exit handlers, which would take the half-parsed options for leaks. */
+static G_GNUC_NORETURN void quit(int status) {
+    _exit(cli_flush(status));
+}
+
 #define FLAG(name, letter, variable, help) {name, letter, 0, G_OPTION_ARG_NONE, variable, help, NULL}
 #define VALUE(name, letter, kind, variable, value, help) {name, letter, 0, G_OPTION_ARG_##kind, variable, help, value}
 
@@ -78,7 +83,7 @@ static G_GNUC_NORETURN void show_help(const Cli *cli, GOptionContext *context) {
     const Command *command = cli->command;
     printf("Usage:\n  allocmatch %s %s\n\n%s.\n\n%s", command->name, command->synopsis,
            command->summary ? command->summary : "Internal", strstr(help, "Options:"));
-    exit(EXIT_CLEAN);
+    quit(EXIT_CLEAN);
 }
 
 /* ---- Words ---- */
@@ -132,7 +137,7 @@ static unsigned choose(const char *option, const char *value, const char *const 
         if (!value || strcmp(value, choices[i]) == 0)
             return i;
     g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    exit(cli_fail("%s takes one of %s; not \"%s\"", option, list, value));
+    quit(cli_fail("%s takes one of %s; not \"%s\"", option, list, value));
 }
 
 static void add_output(Cli *cli, const char *option, const char *format, const char *path) {
@@ -145,7 +150,7 @@ static void add_output(Cli *cli, const char *option, const char *format, const c
     output.path = g_strcmp0(path, "-") == 0 ? NULL : path;
     for (unsigned i = 0; output.path && i < cli->outputs->len; i++)
         if (g_strcmp0(g_array_index(cli->outputs, Output, i).path, output.path) == 0)
-            exit(cli_fail("two reports would go to %s; give each a file of its own", path));
+            quit(cli_fail("two reports would go to %s; give each a file of its own", path));
     g_array_append_val(cli->outputs, output);
 }
 
@@ -154,7 +159,7 @@ static void take_report_values(Cli *cli, const Written *written) {
     for (char **report = keep_list(cli, written->reports); *report; report++) {
         char *equals = strchr(*report, '=');
         if (!equals || !equals[1])
-            exit(cli_fail("--report takes FORMAT=FILE, as in sarif=allocmatch.sarif; not \"%s\"", *report));
+            quit(cli_fail("--report takes FORMAT=FILE, as in sarif=allocmatch.sarif; not \"%s\"", *report));
         *equals = '\0';
         add_output(cli, "--report", *report, equals + 1);
     }
@@ -168,7 +173,7 @@ static void take_report_values(Cli *cli, const Written *written) {
 
 static void take_project_values(Cli *cli, const Written *written) {
     if (written->jobs < 0 || written->timeout < 0)
-        exit(cli_fail("%s cannot be negative", written->jobs < 0 ? "-j" : "--timeout"));
+        quit(cli_fail("%s cannot be negative", written->jobs < 0 ? "-j" : "--timeout"));
     bool shows_progress = !cli->quiet && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     cli->analysis = (AnalysisOptions){
         .paths = (const char *const *)cli->operands,
@@ -192,14 +197,14 @@ void cli_parse(Cli *cli, CliOptions accepted, const GOptionEntry *own) {
     cli->start_time = g_get_real_time();
     cli->directory = keep(cli, getcwd(NULL, 0));
     if (!cli->directory)
-        exit(cli_fail("the working directory no longer exists"));
+        quit(cli_fail("the working directory no longer exists"));
 
     Written written = {0};
     g_autoptr(GOptionContext) context = context_new(cli, own, &written);
     g_autoptr(GError) error = NULL;
     char **words = split_at_dashes(cli);
     if (!g_option_context_parse_strv(context, &words, &error))
-        exit(cli_fail("%s; see `allocmatch %s --help`%s", error->message, cli->command->name,
+        quit(cli_fail("%s; see `allocmatch %s --help`%s", error->message, cli->command->name,
                       error->code == G_OPTION_ERROR_UNKNOWN_OPTION && (accepted & CLI_PROJECT)
                           ? " (compiler flags go after --)"
                           : ""));
@@ -207,7 +212,7 @@ void cli_parse(Cli *cli, CliOptions accepted, const GOptionEntry *own) {
     if (written.help)
         show_help(cli, context);
     if (!(accepted & CLI_OPERANDS) && (cli->operands[0] || cli->after_dashes))
-        exit(cli_fail("`allocmatch %s` does not take \"%s\"", cli->command->name,
+        quit(cli_fail("`allocmatch %s` does not take \"%s\"", cli->command->name,
                       cli->operands[0] ? cli->operands[0] : "--"));
     take_report_values(cli, &written);
     take_project_values(cli, &written);

@@ -162,8 +162,8 @@ class Reproduce(ProjectTest):
         self.allocmatch("run", "--", "./test")
 
     def test_a_driver_for_a_class_that_many_sources_include(self) -> None:
-        self.write("buffer.h", "#pragma once\n#include <string>\nstruct B { char *p = 0; void fill() { p = new char[2]; }"
-                   " ~B() { delete p; } };")
+        definition = "struct B { char *p = 0; void fill() { p = new char[2]; } ~B() { delete p; } };"
+        self.write("buffer.h", f"#pragma once\n#include <string>\n{definition}")
         texts = [f'#include "buffer.h"\nbool full{number}(B &b) {{ return b.p; }}' for number in range(12)]
         self.write_database(*(self.write(f"user{number}.cpp", text).name for number, text in enumerate(texts)))
         self.assertEqual([result["properties"]["reproduction"] for result in self.reproduce()], ["confirmed"])
