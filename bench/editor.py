@@ -64,8 +64,8 @@ def measure(action: Callable[[int], object], cpu_clock: Callable[[], float], cou
     for number in range(count):
         cpu_start, start = cpu_clock(), time.perf_counter()
         action(number)
-        costs.append((time.perf_counter() - start, cpu_clock() - cpu_start))
-    return Cost(*map(statistics.median, zip(*costs)))
+        costs.append(Cost(time.perf_counter() - start, cpu_clock() - cpu_start))
+    return Cost(statistics.median(cost.wall for cost in costs), statistics.median(cost.cpu for cost in costs))
 
 
 def syntax_only_cost(compiler: str, command: Command) -> Cost:
