@@ -6,7 +6,7 @@
 #include "engine/cells/views.h"
 
 /* Past this many origins a cell takes only those of a new kind, which is all that judging needs. */
-enum { MANY_ORIGINS = 16, MOST_ORIGINS = 200, MOST_BORROWED = 3 };
+enum { MANY_ORIGINS = 16, MOST_ORIGINS = 200, MOST_BORROWED = 3, MOST_VARIANTS = 7 };
 
 typedef struct {
     Origin *first, *last;
@@ -37,7 +37,7 @@ typedef struct {
     CellId cell;
     uint32_t kind;
     /* not part of the key */
-    GSList *origins;
+    uint16_t flags[MOST_VARIANTS], count; /* of the origins that have arrived */
 } Arrival;
 INTERNED_KEYS_END
 
@@ -80,7 +80,8 @@ static Arrival *arrival_of(Origins *origins, const Origin *origin, bool by_kind)
         key.subject = pointee->object ? pointee->object->type : NULL;
         key.family = pointee->storage->family;
         /* A report is clearer with an allocation from each file. */
-        const Site *site = pointee->storage->family && node_of(origins, origin->cell)->count < 2 * MANY_ORIGINS
+        const Site *site = pointee->storage->family && !(origin->flags & (FLOW_WEAK | FLOW_OUTSIDE | FLOW_SHIFTED)) &&
+                                   node_of(origins, origin->cell)->count < 2 * MANY_ORIGINS
                                ? pointee_site(pointee)
                                : NULL;
         key.path = site ? site->spot->path : NULL;
@@ -94,12 +95,12 @@ static Arrival *arrival_of(Origins *origins, const Origin *origin, bool by_kind)
 /* One with fewer doubts about it is worth having too. */
 static bool has_as_good(const Arrival *arrival, const Origin *origin) {
     const uint32_t merits = FLOW_INVARIANT | FLOW_INTO_INPUT;
-    for (const GSList *item = arrival->origins; item; item = item->next) {
-        uint32_t held = ((const Origin *)item->data)->flags;
+    for (uint32_t i = 0; i < arrival->count; i++) {
+        uint32_t held = arrival->flags[i];
         if (!(held & ~origin->flags & ~merits) && !(origin->flags & ~held & merits))
             return true;
     }
-    return false;
+    return arrival->count == MOST_VARIANTS;
 }
 
 static bool is_untyped(const Cell *cell) {
@@ -108,19 +109,27 @@ static bool is_untyped(const Cell *cell) {
                            type_is(type_element(type_innermost(cell->type)), IR_TYPE_VOID)));
 }
 
+/* A library puts pointers of its own into its C structures, so the known ones are only some. */
+static bool is_filled_by_library(const Cell *cell) {
+    const Type *owner = cell->owner;
+    return owner && owner->unit && !type_has(owner, IR_TYPE_LIBRARY) && owner->ir->range.line &&
+           owner->unit->files[owner->ir->range.file].is_system && !owner->ir->template_name;
+}
+
 static void arrive(Origins *origins, Origin origin) {
     const Cell *cell = cells_at(origins->cells, origin.cell);
     Node *node = node_of(origins, origin.cell);
     if (node->count >= MOST_ORIGINS || (origins->wanted && !origins->wanted[origin.cell]))
         return;
-    origin.flags |= (is_untyped(cell) ? FLOW_UNTYPED : 0) | (cell->kind == CELL_PASSAGE ? 0 : FLOW_SHARED);
-    bool is_crowded =
-        node->count >= MANY_ORIGINS || (is_borrowed(origin.pointee) && node->borrowed_count >= MOST_BORROWED);
+    origin.flags |= (is_untyped(cell) ? FLOW_UNTYPED : 0) | (cell->kind == CELL_PASSAGE ? 0 : FLOW_SHARED) |
+                    (is_filled_by_library(cell) ? FLOW_WEAK : 0);
+    bool is_crowded = node->count >= MANY_ORIGINS || (origin.flags & (FLOW_WEAK | FLOW_OUTSIDE | FLOW_SHIFTED)) ||
+                      (is_borrowed(origin.pointee) && node->borrowed_count >= MOST_BORROWED);
     Arrival *arrival = arrival_of(origins, &origin, is_crowded);
     if (has_as_good(arrival, &origin))
         return;
     Origin *kept = arena_copy(origins->arena, &origin, sizeof origin);
-    prepend(origins, &arrival->origins, kept);
+    arrival->flags[arrival->count++] = (uint16_t)origin.flags;
     *(node->last ? &node->last->next : &node->first) = kept;
     node->last = kept;
     node->count++;
@@ -147,6 +156,8 @@ static void cross(Origins *origins, const Origin *origin, const Edge *edge) {
         flags |= FLOW_WEAK;
     bool is_past_judging =
         is_borrowed(origin->pointee) ? flags & (FLOW_SHIFTED | FLOW_WEAK | FLOW_OUTSIDE) : origin->flags & FLOW_SHIFTED;
+    /* What comes from outside is a guess already. */
+    is_past_judging |= (flags & FLOW_OUTSIDE) && (flags & (FLOW_WEAK | FLOW_SHIFTED | FLOW_CHOSEN | FLOW_INTO_VIEW));
     if (!is_past_judging)
         arrive(origins,
                (Origin){origin->pointee, origin->tags, origin->seed, origin, edge->travels, NULL, edge->to, flags});
@@ -155,6 +166,8 @@ static void cross(Origins *origins, const Origin *origin, const Edge *edge) {
 static void take_new_edges(Origins *origins) {
     while (origins->edge_count < origins->cells->edges->len) {
         const Edge *edge = origins->cells->edges->pdata[origins->edge_count++];
+        if (origins->wanted && !origins->wanted[edge->to] && !edge->required)
+            continue;
         prepend(origins, &node_of(origins, edge->from)->edges, edge);
         for (const Origin *origin = node_of(origins, edge->from)->first; origin; origin = origin->next)
             cross(origins, origin, edge);
@@ -235,7 +248,7 @@ Origins *origins_solve(Cells *cells, const Facts *facts) {
                          .facts = facts,
                          .arena = arena,
                          .nodes = g_array_sized_new(FALSE, TRUE, sizeof(Node), cells->cells->len),
-                         .arrivals = interner_new(arena, offsetof(Arrival, origins), sizeof(Arrival))};
+                         .arrivals = interner_new(arena, offsetof(Arrival, flags), sizeof(Arrival))};
     for (guint i = 0; i < cells->sinks->len; i++)
         connect_union_members(cells, ((Sink *)cells->sinks->pdata[i])->cell);
     for (guint i = 0; i < cells->calls->len; i++)

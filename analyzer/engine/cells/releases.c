@@ -126,7 +126,11 @@ static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origi
         return !sink_fits || (!(origin->flags & FLOW_GUARDED) && meeting.rule != &rule_offset_free);
     bool is_direct = origin->seed->cell == sink->cell;
     /* A structure that also serves as a local variable is put to many uses. */
-    bool is_general = !(origin->seed->flags & FLOW_OWN) && cells_at(judge->cells, origin->seed->cell)->is_in_locals;
+    const Program *program = judge->cells->program;
+    bool is_one_class = (origin->seed->flags & sink->flags & FLOW_OWN) &&
+                        type_related(program_type(program, origin->seed->writer->ir->owner),
+                                     program_type(program, sink->function->ir->owner));
+    bool is_general = !is_one_class && cells_at(judge->cells, origin->seed->cell)->is_in_locals;
     bool is_invariant =
         ((origin->flags & FLOW_INVARIANT) && !is_general) ||
         ((origin->flags & (FLOW_INVARIANT | FLOW_INTO_INPUT)) && is_direct && is_kept_by_one_file(judge, sink));
@@ -174,7 +178,9 @@ static bool is_finding(Judge *judge, const Origin *origin, const Sink *sink, Mee
     bool is_elsewhere = is_released_elsewhere(judge, origin);
     if (!sink_fits) {
         /* A flag may say that the cell only borrows a block which its owner releases elsewhere. */
-        bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) && (sink->required || (sink->flags & FLOW_OWN)) &&
+        bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) &&
+                               (sink->required || sink->guards || (sink->flags & FLOW_OWN) ||
+                                faults_site_fits(judge->faults, sink->release->site)) &&
                                is_elsewhere && !has_alternative(judge, origin, sink);
         return !may_be_borrowed && !goes_to_sibling(judge, origin, sink);
     }

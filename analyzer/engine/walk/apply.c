@@ -7,7 +7,7 @@
 #include "engine/walk/memory.h"
 #include "engine/walk/tags.h"
 
-enum { MOST_OUTCOMES = 32, DEEPEST_THROW = 2 };
+enum { MOST_OUTCOMES = 32, DEEPEST_THROW = 2, MOST_WORK_FOR_VALUES = 200, MOST_WORK_FOR_FATES = 1000 };
 
 static Value translate_test(const Translation *translation, Term *test) {
     return translate_value(translation, value_of(test));
@@ -262,6 +262,11 @@ static void apply_shared_deleter(const Translation *translation, State *state) {
     }
 }
 
+/* Telling outcomes apart multiplies the paths, which only a short function can afford. */
+static bool prefers_one_outcome(const Walk *walk, const Summary *summary) {
+    return walk->work > ((summary->flags & SUMMARY_FATES_DIFFER) ? MOST_WORK_FOR_FATES : MOST_WORK_FOR_VALUES);
+}
+
 bool apply_summary(const Translation *translation, State *state, Paths *paths) {
     Walk *walk = translation->walk;
     const Summary *summary = translation->summary;
@@ -285,14 +290,18 @@ bool apply_summary(const Translation *translation, State *state, Paths *paths) {
     }
     if ((count == 0 || allowed[0] >= summary->return_count) && (summary->flags & SUMMARY_IS_PARTIAL))
         return false;
+    bool is_merging =
+        summary->merged && count > 1 && allowed[1] < summary->return_count && prefers_one_outcome(walk, summary);
     uint32_t first = paths->returned.count;
     for (uint32_t i = 0; i < count; i++) {
-        const State *outcome = &summary->outcomes[allowed[i]];
+        bool throws = allowed[i] >= summary->return_count;
+        if (is_merging && !throws && i + 1 < count && allowed[i + 1] < summary->return_count)
+            continue;
+        const State *outcome = is_merging && !throws ? summary->merged : &summary->outcomes[allowed[i]];
         const Application to = {translation, walk, i + 1 < count ? state_copy(walk->arena, state) : state, count == 1};
         apply_outcome(&to, outcome);
         if (walk->seeds->len > seed_count)
             tags_observe(walk, to.state, false);
-        bool throws = allowed[i] >= summary->return_count;
         if (throws) {
             to.state->thrown = outcome->thrown;
             to.state->thrown_at = translation->site;

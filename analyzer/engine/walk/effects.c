@@ -211,23 +211,11 @@ typedef struct {
     uint32_t flags;
 } Holder;
 
-static const Type *pointee_type(const Walk *walk, const Term *root) {
-    const Storage *storage = term_storage(root);
-    if (storage)
-        return storage->object ? storage->object->type : storage->type;
-    const IrFunction *ir = walk->function->ir;
-    if (term_is(root, TERM_PARAMETER) && root->key.instance < ir->parameter_count)
-        return walk->function->unit ? type_element(walk_type(walk, ir->parameters[root->key.instance].type))
-                                    : walk_type(walk, ir->owner);
-    const Type *field = term_is(root, TERM_LOAD) ? walk_cell(walk, root->key.cell)->type : NULL;
-    return field ? type_element(field) : NULL;
-}
-
 static Holder holder_of(const Walk *walk, const Term *base, CellId member) {
     const Term *root = base ? base->root : NULL;
     if (!member && term_is(root, TERM_LOAD) && root->key.cell)
         return holder_of(walk, root->key.left, root->key.cell);
-    const Type *owner = walk_cell(walk, member)->owner, *type = root && owner ? pointee_type(walk, root) : NULL;
+    const Type *owner = walk_cell(walk, member)->owner, *type = root && owner ? memory_pointee_type(walk, root) : NULL;
     Holder holder = {type && type_derives_from(type, owner, NULL) ? type : NULL, 0};
     if (term_is(root, TERM_PARAMETER))
         holder.flags = walk_is_this(walk, root) ? FLOW_INVARIANT | FLOW_OWN : FLOW_INTO_INPUT;

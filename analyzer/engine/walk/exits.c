@@ -89,14 +89,39 @@ void exit_by_exception(Walk *walk, State *state) {
         add_outcome(walk, state, value_constant(0), true);
 }
 
+static void tidy_outcome(Walk *walk, State *outcome) {
+    collect_mark(walk, outcome, true);
+    collect_sweep(walk, outcome, true);
+    trim_outcome(walk, outcome);
+}
+
+/* For callers that have too many paths already. Pointer results stay apart, since joining them loses their blocks. */
+static void merge_outcomes(Walk *walk) {
+    const States *returned = &walk->returned;
+    for (uint32_t i = 1; i < returned->count; i++) {
+        Value one = returned->states[0]->registers[0], other = returned->states[i]->registers[0];
+        if (!value_same(one, other) && (value_is_pointer(one) || value_is_pointer(other)))
+            return;
+    }
+    if (returned->count < 2)
+        return;
+    States merged = {0};
+    walk->step = 0;
+    for (uint32_t i = 0; i < returned->count; i++) {
+        walk->flags |= join_differ_in_pointers(returned->states[0], returned->states[i]) ? SUMMARY_FATES_DIFFER : 0;
+        join_add(walk, &merged, state_copy(walk->arena, returned->states[i]), (JoinLimits){1, 1});
+    }
+    walk->merged = merged.states[0];
+    tidy_outcome(walk, walk->merged);
+}
+
 void exits_finish(Walk *walk) {
     for (uint32_t i = 0; i < walk->returned.count + walk->thrown.count; i++) {
         State *outcome =
             i < walk->returned.count ? walk->returned.states[i] : walk->thrown.states[i - walk->returned.count];
-        collect_mark(walk, outcome, true);
-        collect_sweep(walk, outcome, true);
-        trim_outcome(walk, outcome);
+        tidy_outcome(walk, outcome);
     }
+    merge_outcomes(walk);
     const Function *function = walk->function;
     if (function->builtin >= BUILTIN_NEW && function->builtin <= BUILTIN_DELETE_ARRAY &&
         (function->ir->flags & IR_FUNCTION_INLINE))

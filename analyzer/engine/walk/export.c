@@ -37,7 +37,7 @@ static void export_state(Exporter *exporter, State *state) {
 
 /* Gathers the terms on the first run, and swaps them for their copies on the second. */
 static void export_all(Exporter *exporter, State *outcomes, Effect *effects, Want *wants, const Summary *summary) {
-    for (uint32_t i = 0; i < summary->outcome_count; i++)
+    for (uint32_t i = 0; i < summary->outcome_count + (summary->merged != NULL); i++)
         export_state(exporter, &outcomes[i]);
     for (uint32_t i = 0; i < summary->effect_count; i++) {
         Effect *effect = &effects[i];
@@ -128,7 +128,11 @@ const Summary *export_summary(Walk *walk) {
                          .passed_inputs = walk->terms.passed_inputs,
                          .counters = walk->counters,
                          .flags = walk->flags};
-    State *outcomes = arena_reserve(arena, summary->outcome_count * sizeof(State));
+    State *outcomes = arena_reserve(arena, (summary->outcome_count + 1) * sizeof(State));
+    if (walk->merged) {
+        outcomes[summary->outcome_count] = keep_state(arena, walk->merged);
+        summary->merged = &outcomes[summary->outcome_count];
+    }
     for (uint32_t i = 0; i < summary->outcome_count; i++)
         outcomes[i] = keep_state(arena, i < summary->return_count ? walk->returned.states[i]
                                                                   : walk->thrown.states[i - summary->return_count]);

@@ -31,6 +31,21 @@ static inline bool next_pair(Pairs *pairs) {
     return left || right;
 }
 
+/* Paths share most of their entries, as copies of one another. */
+static inline bool next_unequal_pair(Pairs *pairs) {
+    uint32_t same = 0, most = MIN(pairs->a->count - pairs->i, pairs->b->count - pairs->k);
+    if (most == 0)
+        return next_pair(pairs);
+    const Entry *left = pairs->a->entries + pairs->i, *right = pairs->b->entries + pairs->k;
+    while (same < most && left[same].order == right[same].order && left[same].offset == right[same].offset &&
+           left[same].gist[0] == right[same].gist[0] && left[same].gist[1] == right[same].gist[1] &&
+           entry_kind(&left[same]) != ENTRY_LIFE)
+        same++;
+    pairs->i += same;
+    pairs->k += same;
+    return next_pair(pairs);
+}
+
 /* Nothing happens to what a null pointer would point to, so such a path agrees with any other about it. This makes
  * `if (p) delete p;` one path again. */
 static bool is_vacuous(const State *state, const Entry *entry) {
@@ -133,9 +148,10 @@ static Distance measure(const State *a, const State *b, uint32_t most_pointers) 
     Distance distance = {.pointers = a->thrown != b->thrown || a->is_speculative != b->is_speculative ||
                                      a->is_throw_unlikely != b->is_throw_unlikely};
     for (uint32_t i = 0; i < a->register_count; i++)
-        if (choose_value(a, a->registers[i], b, b->registers[i]) == NEITHER)
+        if (!value_same(a->registers[i], b->registers[i]) &&
+            choose_value(a, a->registers[i], b, b->registers[i]) == NEITHER)
             count_values(&distance, a->registers[i], b->registers[i]);
-    for (Pairs pairs = {.a = a, .b = b}; distance.pointers <= most_pointers && next_pair(&pairs);) {
+    for (Pairs pairs = {.a = a, .b = b}; distance.pointers <= most_pointers && next_unequal_pair(&pairs);) {
         if (choose(&pairs) != NEITHER)
             continue;
         const Entry *left = pairs.left ? pairs.left : pairs.right, *right = pairs.right ? pairs.right : pairs.left;
@@ -412,7 +428,7 @@ void join_doubt_differences(State *state, const State *other, Spared spared) {
         return;
     for (uint32_t i = 0; i < state->register_count && spared.old_terms; i++)
         doubt_block_held_elsewhere(state, state->registers[i], other->registers[i], spared.old_terms);
-    for (Pairs pairs = {.a = state, .b = other}; next_pair(&pairs);) {
+    for (Pairs pairs = {.a = state, .b = other}; next_unequal_pair(&pairs);) {
         Entry *entry = (Entry *)pairs.left;
         if (spared.old_terms && pairs.right && entry_kind(pairs.right) == ENTRY_MEMORY)
             doubt_block_held_elsewhere(state, entry ? entry->memory.value : value_constant(0),

@@ -75,8 +75,19 @@ static Value call_operator(Walk *walk, State *state, const Function *callee, con
     return life_allocate(walk, state, storage, call_argument(call, 0));
 }
 
+static bool points_to_numbers(const Walk *walk, Value address) {
+    const Type *type = address.place  ? walk_cell(walk, address.place)->type
+                       : address.term ? memory_pointee_type(walk, address.term->root)
+                                      : NULL;
+    return type &&
+           (type_is(type_innermost(type), IR_TYPE_OTHER) ||
+            (type_is(type_innermost(type), IR_TYPE_INTEGER) && !(hints_for_type(type_innermost(type)) & HINT_WIDE)));
+}
+
 /* Which elements go where is not followed, but they stay in their cells. */
 static void carry_elements(Walk *walk, State *state, Value to, Value from) {
+    if (points_to_numbers(walk, to) || points_to_numbers(walk, from))
+        return;
     Value element = value_add(&walk->terms, from, walk_unknown(walk, 1, HINT_HARMLESS), 1, 0);
     Value copied = memory_unknown(walk, element, 0, HINT_POINTER);
     effect_happen(walk, state, &(Effect){.kind = EFFECT_FLOW, .value = copied, .target = to});

@@ -283,3 +283,15 @@ void memory_shrink(Walk *walk, State *state, uint32_t most) {
     }
     fold_into_anchors(walk, state, most);
 }
+
+Type *memory_pointee_type(const Walk *walk, const Term *root) {
+    const Storage *storage = term_storage(root);
+    if (storage)
+        return storage->object ? storage->object->type : storage->type;
+    const IrFunction *ir = walk->function->ir;
+    if (term_is(root, TERM_PARAMETER) && root->key.instance < ir->parameter_count)
+        return walk->function->unit ? type_element(walk_type(walk, ir->parameters[root->key.instance].type))
+                                    : walk_type(walk, ir->owner);
+    const Type *field = term_is(root, TERM_LOAD) ? walk_cell(walk, root->key.cell)->type : NULL;
+    return field ? type_element(field) : NULL;
+}

@@ -26,3 +26,6 @@ void memory_clobber(Walk *walk, State *state, Value value, int64_t size);
 void memory_run_unknown_code(Walk *walk, State *state);
 /* Forgets memory, where there is most of it, until about `most` entries are left. */
 void memory_shrink(Walk *walk, State *state, uint32_t most);
+
+/* What a root points to, going by its allocation or declaration; NULL if unknown. */
+Type *memory_pointee_type(const Walk *walk, const Term *root);

@@ -36,11 +36,11 @@ enum {
 };
 
 typedef struct {
+    uint32_t flags;
     const Release *release;
     const Trail *calls, *travels;
     Term *heir;     /* the result of the reallocation that released it */
     int64_t offset; /* at which it was released */
-    uint32_t flags;
 } Status;
 
 typedef struct {
@@ -81,6 +81,7 @@ typedef struct {
         Memory memory;
         Life life;
         Fact fact;
+        uint64_t gist[2]; /* equal only if two entries of any kind but ENTRY_LIFE say the same */
     };
 } Entry;
 

@@ -19,11 +19,13 @@ enum {
     BUDGET_PER_INSTRUCTION = 40,
     MOST_CONCRETE_ROUNDS = 9,
     MOST_EXPLORING_ROUNDS = 6,
-    LARGEST_STATE = 256,
+    LARGEST_STATE = 96,
+    WORK_OF_LONG_FUNCTION = 1000,
     SHORTEST_BUFFER = 64,
 };
 
 static const JoinLimits usual_limits = {.most_paths = 6, .most_alike = 2};
+static const JoinLimits long_limits = {.most_paths = 4, .most_alike = 1};
 static const JoinLimits thrifty_limits = {.most_paths = 1, .most_alike = 1};
 
 typedef struct {
@@ -45,7 +47,11 @@ typedef struct {
 } Walker;
 
 static JoinLimits limits_of(const Walk *walk) {
-    return walk->is_over_budget ? thrifty_limits : walk->function->is_model ? join_model_limits : usual_limits;
+    if (walk->is_over_budget)
+        return thrifty_limits;
+    return walk->function->is_model             ? join_model_limits
+           : walk->work > WORK_OF_LONG_FUNCTION ? long_limits
+                                                : usual_limits;
 }
 
 static void clear_dead_registers(const IrBody *body, const IrBlock *block, State *state) {

@@ -78,6 +78,7 @@ enum {
     SUMMARY_RUNS_UNKNOWN_CODE = 1 << 0,  /* of the project, which may touch whatever has escaped */
     SUMMARY_DESTROYS_UNKNOWN = 1 << 1,   /* calls a destructor at an address that it cannot name */
     SUMMARY_CALLS_MISSING_CODE = 1 << 3, /* gives a pointer to a function of the project that has no body here */
+    SUMMARY_FATES_DIFFER = 1 << 4,       /* its outcomes differ in what is allocated or released */
     SUMMARY_IS_PARTIAL = 1 << 2,         /* later rounds of a loop are missing */
 };
 
@@ -85,6 +86,7 @@ enum {
 struct Summary {
     const Term *terms;
     const State *outcomes; /* with the result as their one register; those that return come first */
+    const State *merged;   /* one that stands for all those that return, or NULL */
     const Effect *effects;
     const Want *wants;
     uint32_t term_count, outcome_count, return_count, effect_count, want_count;
@@ -117,6 +119,7 @@ typedef struct {
     bool has_reported_double; /* in the current call, so that an owner's members are not reported after it */
 
     States returned, thrown;
+    State *merged;    /* see Summary */
     GArray *effects;  /* Effect */
     GArray *verdicts; /* of walk/effects.c */
     GPtrArray *seeds;
