@@ -231,7 +231,8 @@ static EngineResult find_faults(Analysis *analysis, AnalysisResult *result) {
     unsigned count;
     const IrUnit *const *units = load_units(analysis, &count);
     double start = own_cpu_seconds();
-    found = analysis->recent ? recent_runs_find_faults(analysis->recent, units, count, result->arena)
+    found = analysis->recent ? recent_runs_find_faults(analysis->recent, link_shape(indexer, analysis->units), units,
+                                                       count, result->arena)
                              : engine_run(units, count, config_families(result->config), result->arena);
     result->stats.engine_seconds = own_cpu_seconds() - start;
     link_write_result(cache, link_key(indexer, analysis->units), &found);

@@ -1,5 +1,7 @@
 #include "indexer/link.h"
 
+#include "indexer/recent.h"
+
 /* What the current units take from one project layer. */
 typedef struct {
     const Entry *layer;
@@ -67,18 +69,40 @@ const IrUnit *const *link_units(Store *store, const GPtrArray *units, Arena *are
 
 /* ---- The cached result ---- */
 
-uint64_t link_key(const Indexer *indexer, const GPtrArray *units) {
+static uint64_t hash_linked(const Indexer *indexer, const GPtrArray *units, uint64_t (*hash_ir)(Entry *entry)) {
     uint64_t key = hash_number(indexer->store->tool, config_hash(indexer->project->config));
     for (unsigned i = 0; i < units->len; i++) {
-        const Entry *entry = ((const Unit *)units->pdata[i])->entry;
+        Entry *entry = ((const Unit *)units->pdata[i])->entry;
         if (!entry)
             continue;
         const Manifest *manifest = entry->manifest;
-        key = hash_number(hash_number(key, manifest->ir_hash), manifest->layers[PROJECT_LAYER]);
-        for (uint32_t j = 0; j < manifest->dependency_count && manifest->layers[PROJECT_LAYER]; j++)
+        key = hash_number(key, hash_ir(entry));
+        if (!manifest->layers[PROJECT_LAYER])
+            continue;
+        key = hash_number(key, hash_ir(store_layer(indexer->store, manifest->layers[PROJECT_LAYER])));
+        key = hash_bytes(key, manifest->borrowed, manifest->borrowed_count * sizeof(IrKey));
+        for (uint32_t j = 0; j < manifest->dependency_count; j++)
             key = hash_text(key + manifest->dependencies[j].is_seen, manifest->dependencies[j].path);
     }
     return key;
+}
+
+static uint64_t hash_exactly(Entry *entry) {
+    return entry->manifest->ir_hash;
+}
+
+static uint64_t hash_shape(Entry *entry) {
+    if (!entry->shape && entry->ir)
+        entry->shape = recent_hash_shape(entry->ir);
+    return entry->shape;
+}
+
+uint64_t link_key(const Indexer *indexer, const GPtrArray *units) {
+    return hash_linked(indexer, units, hash_exactly);
+}
+
+uint64_t link_shape(const Indexer *indexer, const GPtrArray *units) {
+    return hash_linked(indexer, units, hash_shape);
 }
 
 typedef struct {

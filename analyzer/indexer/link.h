@@ -9,5 +9,7 @@ const IrUnit *const *link_units(Store *store, const GPtrArray *units, Arena *are
 
 /* Changes whenever link_units' result or the configuration does, and needs no IR to be loaded. */
 uint64_t link_key(const Indexer *indexer, const GPtrArray *units);
+/* The same, but blind to positions, and the entries must be loaded. */
+uint64_t link_shape(const Indexer *indexer, const GPtrArray *units);
 bool link_read_result(Cache *cache, uint64_t key, Arena *arena, EngineResult *result);
 void link_write_result(Cache *cache, uint64_t key, const EngineResult *result);

@@ -11,7 +11,7 @@ typedef struct {
     Arena *arena;
     EngineResult result;
     uint64_t shape;      /* of the units, without positions */
-    GHashTable *lines;   /* line_key of each location in the findings */
+    GHashTable *lines;   /* line_key of each location in the findings, and of line 0 of its file */
     uint64_t placements; /* of the ranges that start on those lines */
 } Run;
 
@@ -67,12 +67,12 @@ static void erase_position(const IrRange *range, G_GNUC_UNUSED void *data) {
     *(IrRange *)range = (IrRange){.file = range->file, .line = range->line > 0};
 }
 
-static uint64_t hash_shape(uint64_t hash, const IrUnit *unit) {
+uint64_t recent_hash_shape(const IrUnit *unit) {
     g_auto(Blob) copy = image_write(&ir_unit_layout, unit);
     const IrUnit *erased = image_open(&ir_unit_layout, copy);
     visit_ranges(erased, erase_position, NULL);
     g_auto(Blob) image = image_write(&ir_unit_layout, erased);
-    return hash_bytes(hash, image.data, image.size);
+    return hash_bytes(0, image.data, image.size);
 }
 
 static void *line_key(uint64_t path_hash, uint32_t line) {
@@ -97,16 +97,22 @@ static uint64_t hash_placements(GHashTable *lines, const IrUnit *const *units, u
     Placements placements = {.lines = lines};
     for (uint32_t i = 0; i < unit_count && g_hash_table_size(lines) > 0; i++) {
         g_autofree uint64_t *path_hashes = g_new(uint64_t, units[i]->file_count);
-        for (uint32_t file = 0; file < units[i]->file_count; file++)
+        bool is_named = false;
+        for (uint32_t file = 0; file < units[i]->file_count; file++) {
             path_hashes[file] = hash_text(0, units[i]->files[file].path);
+            is_named |= g_hash_table_contains(lines, line_key(path_hashes[file], 0));
+        }
         placements.path_hashes = path_hashes;
-        visit_ranges(units[i], add_placement, &placements);
+        if (is_named)
+            visit_ranges(units[i], add_placement, &placements);
     }
     return placements.hash;
 }
 
 static void add_line(GHashTable *lines, const Location *location) {
-    g_hash_table_add(lines, line_key(hash_text(0, location->path), location->line));
+    uint64_t path_hash = hash_text(0, location->path);
+    g_hash_table_add(lines, line_key(path_hash, location->line));
+    g_hash_table_add(lines, line_key(path_hash, 0));
 }
 
 static GHashTable *lines_named(const EngineResult *result) {
@@ -144,11 +150,8 @@ static Run *run_engine(const RecentRuns *recent, uint64_t shape, const IrUnit *c
     return run;
 }
 
-EngineResult recent_runs_find_faults(RecentRuns *recent, const IrUnit *const *units, uint32_t unit_count,
-                                     Arena *arena) {
-    uint64_t shape = 0;
-    for (uint32_t i = 0; i < unit_count; i++)
-        shape = hash_shape(shape, units[i]);
+EngineResult recent_runs_find_faults(RecentRuns *recent, uint64_t shape, const IrUnit *const *units,
+                                     uint32_t unit_count, Arena *arena) {
     Run *run = take_equal_run(recent, shape, units, unit_count);
     if (!run)
         run = run_engine(recent, shape, units, unit_count);

@@ -9,5 +9,10 @@ typedef struct RecentRuns RecentRuns;
 RecentRuns *recent_runs_new(const FamilyTable *families);
 void recent_runs_free(RecentRuns *recent);
 
-/* What engine_run gives. The array of findings lives in `arena`, and all that they point to until the next call. */
-EngineResult recent_runs_find_faults(RecentRuns *recent, const IrUnit *const *units, uint32_t unit_count, Arena *arena);
+/* Of all but the positions. */
+uint64_t recent_hash_shape(const IrUnit *unit);
+
+/* What engine_run gives; `shape` covers the shapes of all the units. The array of findings lives in `arena`, and all
+ * that they point to until the next call. */
+EngineResult recent_runs_find_faults(RecentRuns *recent, uint64_t shape, const IrUnit *const *units,
+                                     uint32_t unit_count, Arena *arena);

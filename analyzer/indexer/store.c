@@ -66,7 +66,7 @@ void store_refresh(Store *store, const Overlay *overlays, unsigned overlay_count
 
 static Entry *open_entry(uint64_t key, Blob head, Blob body) {
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){key, head, body, image_open(&manifest_layout, head), image_open(&ir_unit_layout, body), 0};
+    *entry = (Entry){key, head, body, image_open(&manifest_layout, head), image_open(&ir_unit_layout, body), 0, 0};
     if (!entry->manifest)
         g_clear_pointer(&entry, entry_free);
     return entry;

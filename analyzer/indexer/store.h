@@ -12,6 +12,7 @@ typedef struct {
     Blob head, body;
     const Manifest *manifest;
     const IrUnit *ir; /* NULL until it is loaded, and if the manifest has no ir_hash */
+    uint64_t shape;   /* 0 until link_shape asks for it */
     unsigned run;     /* a layer's: the latest that used it */
 } Entry;
 
