@@ -200,7 +200,7 @@ static char *describe_exit(int status) {
             "memory than there is",
             strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) == LOADER_FAILED)
-        return g_strdup(PROGRAM_NAME " could not load its libraries; is libclang installed?");
+        return g_strdup(PROGRAM_NAME " could not load its libraries: libclang is missing, or memory is capped too low");
     return g_strdup_printf("the worker that parsed it failed with status %d", WEXITSTATUS(status));
 }
 

@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 
+#include <errno.h>
 #include <string.h>
 
 static void fail_at(JsonReader *reader, size_t offset, const char *message) {
@@ -82,13 +83,15 @@ static const char *explain_syntax_error(const char *text, size_t length, size_t 
 JsonReader json_reader_open_bytes(const char *name, unsigned first_line, const char *text, size_t length) {
     JsonReader reader = {.name = name, .text = text, .length = length, .first_line = first_line};
     const char *end = NULL;
+    errno = 0;
     reader.root = cJSON_ParseWithLengthOpts(text, length, &end, false);
+    bool lacks_memory = !reader.root && errno == ENOMEM;
     size_t offset = (size_t)(end - text);
     while (reader.root && offset < length && g_ascii_isspace(text[offset]))
         offset++;
     if (!reader.root || offset < length) {
         g_clear_pointer(&reader.root, cJSON_Delete);
-        fail_at(&reader, offset, explain_syntax_error(text, length, offset));
+        fail_at(&reader, offset, lacks_memory ? "memory ran out here" : explain_syntax_error(text, length, offset));
     }
     return reader;
 }
