@@ -2,9 +2,9 @@
 #include "cli/cli.h"
 #include "project/config.h"
 #include "project/root.h"
-#include "reproduce/observations.h"
+#include "reproduce/observe/observations.h"
+#include "reproduce/observe/symbolizer.h"
 #include "reproduce/process.h"
-#include "reproduce/symbolizer.h"
 #include "support/save.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* Runs the programs that we build. */
-#include "reproduce/instrument.h"
+#include "reproduce/compile/instrument.h"
+#include "reproduce/observe/symbolizer.h"
 #include "reproduce/process.h"
 #include "reproduce/session.h"
-#include "reproduce/symbolizer.h"
 #include "reproduce/verdict.h"
 
 #include <glib/gstdio.h>

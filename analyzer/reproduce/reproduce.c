@@ -2,7 +2,7 @@
  * generated drivers. */
 #include "reproduce/reproduce.h"
 
-#include "reproduce/compile.h"
+#include "reproduce/compile/unit.h"
 #include "reproduce/interruption.h"
 #include "reproduce/session.h"
 #include "reproduce/verdict.h"

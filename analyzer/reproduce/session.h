@@ -1,7 +1,7 @@
 /* What the ways of reaching a finding share during one `reproduce`. */
 #pragma once
 
-#include "reproduce/builder.h"
+#include "reproduce/compile/builder.h"
 #include "reproduce/reproduce.h"
 
 typedef struct {

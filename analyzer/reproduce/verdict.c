@@ -1,8 +1,8 @@
 /* Verdicts. */
 #include "reproduce/verdict.h"
 
-#include "reproduce/match.h"
-#include "reproduce/observations.h"
+#include "reproduce/observe/match.h"
+#include "reproduce/observe/observations.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/report.h"
-#include "reproduce/events.h"
+#include "reproduce/observe/events.h"
 #include "reproduce/workshop.h"
 
 /* One run of something. */

@@ -1,7 +1,7 @@
 /* Reaches findings through the command that the user gives with --run. */
+#include "reproduce/observe/symbolizer.h"
 #include "reproduce/process.h"
 #include "reproduce/session.h"
-#include "reproduce/symbolizer.h"
 #include "reproduce/verdict.h"
 
 #define QUARANTINE "16384"

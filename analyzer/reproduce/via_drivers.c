@@ -1,5 +1,5 @@
 /* Reaches a finding through generated drivers. */
-#include "reproduce/driver.h"
+#include "reproduce/driver/write.h"
 #include "reproduce/session.h"
 #include "reproduce/verdict.h"
 

@@ -1,7 +1,7 @@
 /* The program under test can write anything into the runtime's log. Each line is an event or counted as damaged. */
-#include "reproduce/events.h"
-#include "reproduce/match.h"
+#include "reproduce/observe/events.h"
 #include "reproduce/names.h"
+#include "reproduce/observe/match.h"
 #include "support/fuzz.h"
 
 #include <string.h>

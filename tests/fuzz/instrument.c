@@ -1,5 +1,5 @@
 /* The scanners of compiler output accept any text, and only ever add to it. */
-#include "reproduce/instrument.h"
+#include "reproduce/compile/instrument.h"
 #include "support/fuzz.h"
 
 #include <string.h>

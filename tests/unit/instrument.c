@@ -1,5 +1,5 @@
 /* The rewrites that put probes into preprocessed source, and the names that select them. */
-#include "reproduce/instrument.h"
+#include "reproduce/compile/instrument.h"
 #include "reproduce/names.h"
 #include "support/unit.h"
 

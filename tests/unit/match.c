@@ -1,5 +1,5 @@
 /* Which run-time events confirm a finding. */
-#include "reproduce/match.h"
+#include "reproduce/observe/match.h"
 #include "support/unit.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
  * both rewrites is in runtime/probes/. Relative paths in the files start at `directory`. */
 #pragma once
 
+#include "reproduce/compile/plan.h"
 #include "reproduce/elf/reader.h"
-#include "reproduce/plan.h"
 
 #ifdef __x86_64__
 enum { HOOKS_ARE_AVAILABLE = true };

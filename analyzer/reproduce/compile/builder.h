@@ -3,7 +3,7 @@
 #pragma once
 
 #include "reproduce/catalog.h"
-#include "reproduce/plan.h"
+#include "reproduce/compile/plan.h"
 #include "reproduce/workshop.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* Matches the runtime's events to findings. A finding is confirmed by nothing but a fault of its kind whose stacks
  * start at its sites. */
-#include "reproduce/match.h"
+#include "reproduce/observe/match.h"
 
 #include "reproduce/names.h"
 

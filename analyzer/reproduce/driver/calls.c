@@ -1,4 +1,4 @@
-#include "reproduce/driver_calls.h"
+#include "reproduce/driver/calls.h"
 
 #include "reproduce/names.h"
 

@@ -1,6 +1,6 @@
 /* Adds hooks to the unoptimized x86-64 assembly of GCC and Clang. Only here are implicit constructors and destructors
  * functions with names, and only here does every way of calling something look alike. */
-#include "reproduce/instrument.h"
+#include "reproduce/compile/instrument.h"
 
 #include "reproduce/names.h"
 #include "runtime/probes/protocol.h"

@@ -1,8 +1,8 @@
 /* Generates drivers. A driver supplies only valid, zeroed heap objects and keeps every result, so a fault that shows is
  * the called code's own. */
-#include "reproduce/driver.h"
+#include "reproduce/driver/write.h"
 
-#include "reproduce/driver_calls.h"
+#include "reproduce/driver/calls.h"
 #include "reproduce/names.h"
 #include "support/path.h"
 

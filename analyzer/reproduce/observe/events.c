@@ -1,5 +1,5 @@
 /* Reads the runtime's log. */
-#include "reproduce/events.h"
+#include "reproduce/observe/events.h"
 
 #include "support/json_reader.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/report.h"
-#include "reproduce/events.h"
+#include "reproduce/observe/events.h"
 #include "reproduce/workshop.h"
 
 /* Why the runtime would see none of a program's allocations, or NULL. `blind_spot` is for what it would see only in

@@ -1,7 +1,7 @@
 /* Compiles units as their commands say, but unoptimized, so that no allocation is elided and each line has its code. */
-#include "reproduce/compile.h"
+#include "reproduce/compile/unit.h"
 
-#include "reproduce/instrument.h"
+#include "reproduce/compile/instrument.h"
 #include "reproduce/process.h"
 
 #include <glib/gstdio.h>

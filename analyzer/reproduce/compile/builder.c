@@ -1,7 +1,7 @@
 /* Chooses, compiles and links the units of a program. */
-#include "reproduce/builder.h"
+#include "reproduce/compile/builder.h"
 
-#include "reproduce/compile.h"
+#include "reproduce/compile/unit.h"
 #include "reproduce/names.h"
 #include "reproduce/process.h"
 

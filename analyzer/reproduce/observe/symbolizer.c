@@ -1,5 +1,5 @@
 /* Symbolizes a log, opening each module and looking each address up once. */
-#include "reproduce/symbolizer.h"
+#include "reproduce/observe/symbolizer.h"
 
 #include "reproduce/names.h"
 #include "support/path.h"

@@ -1,6 +1,6 @@
 /* Wraps expressions in preprocessed C++, where macros are gone and each template is written once. The compiler then
  * tells the probes the real types, for every instantiation. */
-#include "reproduce/instrument.h"
+#include "reproduce/compile/instrument.h"
 
 #include "report/scanner.h"
 #include "runtime/probes/protocol.h"

@@ -1,5 +1,5 @@
 /* Arms probes for findings. */
-#include "reproduce/plan.h"
+#include "reproduce/compile/plan.h"
 
 #include "reproduce/names.h"
 #include "support/path.h"

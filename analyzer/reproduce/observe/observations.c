@@ -1,5 +1,5 @@
 /* From run-time events to findings. */
-#include "reproduce/observations.h"
+#include "reproduce/observe/observations.h"
 
 #include "project/config.h"
 

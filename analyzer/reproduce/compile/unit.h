@@ -1,7 +1,7 @@
 /* Compiles one unit with probes: preprocess, wrap, compile to assembly, add hooks, assemble. */
 #pragma once
 
-#include "reproduce/plan.h"
+#include "reproduce/compile/plan.h"
 #include "reproduce/workshop.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Decides what a run showed about a finding. */
 #pragma once
 
-#include "reproduce/events.h"
+#include "reproduce/observe/events.h"
 
 /* The event that is this fault at these sites, or NULL. */
 const Event *match_fault(const Finding *finding, const EventLog *log);
