@@ -3,6 +3,7 @@
 #include "project/project.h"
 
 #include "project/database.h"
+#include "project/guess.h"
 #include "project/listing.h"
 #include "project/root.h"
 #include "support/hash.h"
@@ -229,42 +230,6 @@ static bool names_a_source(const Discovery *discovery) {
     return discovery->walked->len > 0;
 }
 
-/* ---- Flags without a database ---- */
-
-/* Maps each folder named "include" to whether it holds a header with a standard one's name. */
-static void find_include_folders(GTree *folders, const char *root, const GPtrArray *files) {
-    for (unsigned i = 0; i < files->len; i++) {
-        const char *path = files->pdata[i];
-        const char *tail = path_is_within(path, root) ? path + strlen(root) : "";
-        for (; (tail = strstr(tail, "/include/")); tail++) {
-            const char *name = tail + strlen("/include/");
-            char *folder = g_strndup(path, (size_t)(name - 1 - path));
-            g_tree_insert(folders, folder, GINT_TO_POINTER(g_tree_lookup(folders, folder) || is_standard_header(name)));
-        }
-    }
-}
-
-static int compare_folders(const void *left, const void *right, void *data) {
-    (void)data;
-    return strcmp(left, right);
-}
-
-static void guess_flags(Discovery *discovery) {
-    Project *project = discovery->project;
-    g_autoptr(GTree) folders = g_tree_new_full(compare_folders, NULL, g_free, NULL);
-    g_tree_insert(folders, g_build_filename(project->root, "include", NULL), NULL);
-    find_include_folders(folders, project->root, discovery->context);
-    find_include_folders(folders, project->root, discovery->walked);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "-I.", "-iquote", "src", NULL);
-    /* Stand-ins for the C library, as tests and ports have them, must not hide the real one from every source. */
-    for (GTreeNode *node = g_tree_node_first(folders); node; node = g_tree_node_next(node))
-        g_strv_builder_add_many(builder, g_tree_node_value(node) ? "-iquote" : "-I", g_tree_node_key(node), NULL);
-    g_auto(GStrv) flags = g_strv_builder_end(builder);
-    project->common_flags = keep_list(project->arena, (const char *const *)flags, NULL);
-    project->common_directory = project->root;
-}
-
 /* ---- Opening ---- */
 
 static bool read_database(Discovery *discovery, GError **error) {
@@ -321,6 +286,13 @@ static bool find_root(Discovery *discovery, GError **error) {
     return true;
 }
 
+static void use_guessed_flags(Discovery *discovery) {
+    Project *project = discovery->project;
+    g_auto(GStrv) flags = guess_flags(project->root, discovery->context, discovery->walked);
+    project->common_flags = keep_list(project->arena, (const char *const *)flags, NULL);
+    project->common_directory = project->root;
+}
+
 static Project *new_project(void) {
     Project *project = g_new0(Project, 1);
     project->arena = arena_new();
@@ -356,7 +328,7 @@ Project *project_discover(const AnalysisOptions *options, GError **error) {
         extra = keep_list(project->arena, extra, options->flags);
     project->flags_table = flags_table_new(project->arena, project->root, extra);
     if (!project->common_flags)
-        guess_flags(&discovery);
+        use_guessed_flags(&discovery);
     if (discovery.entries)
         add_listed_sources(&discovery);
     add_files(&discovery, discovery.named, true, true);
