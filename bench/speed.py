@@ -255,7 +255,7 @@ def print_editor(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argument_parser(__doc__, PROJECTS)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument(
         "--limit", type=int, default=40, help="seconds before Cppcheck is stopped; default: %(default)s"
     )
