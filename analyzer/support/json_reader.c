@@ -65,7 +65,7 @@ static size_t offset_of(const JsonReader *reader, const cJSON *node) {
 /* cJSON stops at the offending byte or just after it. */
 static const char *explain_syntax_error(const char *text, size_t length, size_t offset) {
     if (length == 0)
-        return "invalid JSON: the file is empty";
+        return "the file is empty";
     for (size_t i = offset ? offset - 1 : 0; i <= offset && i < length; i++) {
         size_t before = i;
         while (before > 0 && g_ascii_isspace(text[before - 1]))
