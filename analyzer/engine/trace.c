@@ -102,8 +102,8 @@ static End origin_end(const Fault *fault, Arena *arena) {
                      object ? object->type : NULL, arena);
     }
     if (!object)
-        return fault->pointee->storage ? storage_end(fault, trace_origin_site(fault), arena)
-                                       : typed((End){0}, fault->type, arena);
+        return fault->pointee && fault->pointee->storage ? storage_end(fault, trace_origin_site(fault), arena)
+                                                         : typed((End){0}, fault->type, arena);
     Form form = (object->flags & OBJECT_PLACED)  ? FORM_PLACEMENT
                 : (object->flags & OBJECT_ARRAY) ? FORM_ARRAY
                                                  : FORM_SCALAR;

@@ -80,7 +80,7 @@ typedef struct {
     bool is_virtual;
 } IrBase;
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): each list stands beside its count
     IrKey key;
     IrTypeKind kind;
     uint32_t flags;

@@ -5,7 +5,7 @@ Cells *cells_new(Program *program) {
     Cells *cells = ARENA_NEW(arena, Cells, 1);
     *cells = (Cells){
         .program = program,
-        .cells = g_array_new(FALSE, TRUE, sizeof(Cell)),
+        .pages = program_new_array(program),
         .named = g_hash_table_new(NULL, NULL),
         .seed_set = interner_new(arena, offsetof(Seed, tags), sizeof(Seed)),
         .edge_set = interner_new(arena, offsetof(Edge, travels), sizeof(Edge)),
@@ -26,14 +26,15 @@ Cells *cells_new(Program *program) {
 }
 
 void cells_free(Cells *cells) {
-    g_array_unref(cells->cells);
 
     g_hash_table_unref(cells->named);
 }
 
 CellId cells_add(Cells *cells, uint32_t count) {
-    CellId first = cells->cells->len;
-    g_array_set_size(cells->cells, first + count);
+    CellId first = cells->count;
+    cells->count += count;
+    while (cells->pages->len * CELLS_PER_PAGE < cells->count)
+        g_ptr_array_add(cells->pages, ARENA_NEW(cells->program->arena, Cell, CELLS_PER_PAGE));
     return first;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     bool is_filled;     /* some pointer goes into it */
 } Cell;
 
-enum { MOST_TAGS = 4 };
+enum { MOST_TAGS = 4, CELLS_PER_PAGE = 256 };
 
 enum {
     FLOW_GUARDED = 1 << 0,    /* happens only under a condition */
@@ -119,7 +119,8 @@ INTERNED_KEYS_END
 
 typedef struct {
     Program *program;
-    GArray *cells;
+    GPtrArray *pages; /* of CELLS_PER_PAGE each, so that a cell never moves */
+    CellId count;
     GHashTable *named; /* key of a field or global -> id */
     Interner *seed_set, *edge_set, *sink_set, *address_set, *call_set, *placement_set, *tag_sets;
     GPtrArray *seeds, *edges, *sinks, *addresses, *calls, *placements;
@@ -129,7 +130,7 @@ Cells *cells_new(Program *program);
 void cells_free(Cells *cells);
 
 static inline Cell *cells_at(const Cells *cells, CellId id) {
-    return &g_array_index(cells->cells, Cell, id);
+    return (Cell *)cells->pages->pdata[id / CELLS_PER_PAGE] + id % CELLS_PER_PAGE;
 }
 
 /* The first of `count` new cells in a row. */

@@ -43,7 +43,7 @@ INTERNED_KEYS_END
 
 static Node *node_of(Origins *origins, CellId cell) {
     if (cell >= origins->nodes->len)
-        g_array_set_size(origins->nodes, origins->cells->cells->len);
+        g_array_set_size(origins->nodes, origins->cells->count);
     return &g_array_index(origins->nodes, Node, cell);
 }
 
@@ -231,7 +231,7 @@ static void connect_union_members(Cells *cells, CellId id) {
 }
 
 static bool *find_wanted(const Cells *cells) {
-    bool *wanted = g_new0(bool, cells->cells->len);
+    bool *wanted = g_new0(bool, cells->count);
     for (guint i = 0; i < cells->sinks->len; i++)
         wanted[((const Sink *)cells->sinks->pdata[i])->cell] = true;
     for (guint i = 0; i < cells->placements->len; i++)
@@ -247,7 +247,7 @@ Origins *origins_solve(Cells *cells, const Facts *facts) {
     *origins = (Origins){.cells = cells,
                          .facts = facts,
                          .arena = arena,
-                         .nodes = g_array_sized_new(FALSE, TRUE, sizeof(Node), cells->cells->len),
+                         .nodes = g_array_sized_new(FALSE, TRUE, sizeof(Node), cells->count),
                          .arrivals = interner_new(arena, offsetof(Arrival, flags), sizeof(Arrival))};
     for (guint i = 0; i < cells->sinks->len; i++)
         connect_union_members(cells, ((Sink *)cells->sinks->pdata[i])->cell);

@@ -8,8 +8,9 @@ typedef struct {
     Origins *origins;
     const Facts *facts;
     Faults *faults;
-    GSList **distinct;   /* per cell, the sinks that differ in more than their callers */
-    GPtrArray *siblings; /* of the current sink; made on demand */
+    GSList **distinct;       /* per cell, the sinks that differ in more than their callers */
+    GHashTable *by_function; /* for siblings_find */
+    GPtrArray *siblings;     /* of the current sink; made on demand */
 } Judge;
 
 typedef enum {
@@ -92,7 +93,7 @@ static bool has_alternative(const Judge *judge, const Origin *origin, const Sink
 
 static bool goes_to_sibling(Judge *judge, const Origin *origin, const Sink *sink) {
     if (!judge->siblings)
-        judge->siblings = siblings_find(judge->origins, sink);
+        judge->siblings = siblings_find(judge->origins, judge->by_function, sink);
     for (guint i = 0; i < judge->siblings->len; i++) {
         Meeting meeting = meet(judge, origin, judge->siblings->pdata[i]);
         if (meeting.kind == MEETS_FITTING || meeting.rule == &rule_offset_free)
@@ -232,7 +233,8 @@ static void judge_sink(Judge *judge, const Sink *sink, Fits fits) {
 
 void releases_judge(Cells *cells, Origins *origins, const Facts *facts, Faults *faults) {
     Arena *arena = arena_new();
-    Judge judge = {cells, origins, facts, faults, ARENA_NEW(arena, GSList *, cells->cells->len), NULL};
+    g_autoptr(GHashTable) by_function = siblings_index(cells);
+    Judge judge = {cells, origins, facts, faults, ARENA_NEW(arena, GSList *, cells->count), by_function, NULL};
     Interner *seen = interner_new(arena, offsetof(Sink, function), offsetof(Sink, function));
     g_autoptr(GPtrArray) distinct = g_ptr_array_new();
     for (guint i = 0; i < cells->sinks->len; i++) {

@@ -34,23 +34,43 @@ static bool are_chosen_apart(const Sink *a, const Sink *b) {
                                                       (are_opposite(a->guards, b->guards) || stand_together));
 }
 
-GPtrArray *siblings_find(Origins *origins, const Sink *sink) {
-    /* The guard may stand in a caller of the function that releases. */
-    g_autoptr(GPtrArray) same = g_ptr_array_new();
-    GPtrArray *others = g_ptr_array_new();
-    for (const GSList *item = origins_sinks_of(origins, sink->cell); item; item = item->next) {
-        const Sink *other = item->data;
-        if ((other->flags & FLOW_FLAGGED) && !is_guarded_by_caller_of_method(other))
-            g_ptr_array_add(other->release->site == sink->release->site ? same : others, item->data);
+static bool can_have_sibling(const Sink *sink) {
+    return (sink->flags & FLOW_FLAGGED) && !is_guarded_by_caller_of_method(sink);
+}
+
+GHashTable *siblings_index(const Cells *cells) {
+    GHashTable *by_function = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+    for (guint i = 0; i < cells->sinks->len; i++) {
+        Sink *sink = cells->sinks->pdata[i];
+        if (!can_have_sibling(sink))
+            continue;
+        GSList *list = g_hash_table_lookup(by_function, sink->function);
+        g_hash_table_steal(by_function, sink->function);
+        g_hash_table_insert(by_function, (gpointer)sink->function, g_slist_prepend(list, sink));
     }
-    for (guint i = others->len; i-- > 0;) {
-        bool is_sibling = false;
-        for (guint k = 0; k < same->len && !is_sibling; k++)
-            is_sibling = are_chosen_apart(same->pdata[k], others->pdata[i]);
-        if (!is_sibling)
-            g_ptr_array_remove_index_fast(others, i);
+    return by_function;
+}
+
+static void add_siblings(GPtrArray *siblings, const GSList *sinks, const Site *site) {
+    for (const GSList *same = sinks; same; same = same->next) {
+        if (((const Sink *)same->data)->release->site != site || !can_have_sibling(same->data))
+            continue;
+        for (const GSList *item = sinks; item; item = item->next) {
+            const Sink *other = item->data;
+            if (other->release->site != site && are_chosen_apart(same->data, other) && can_have_sibling(other))
+                g_ptr_array_add(siblings, item->data);
+        }
     }
-    return others;
+}
+
+GPtrArray *siblings_find(Origins *origins, GHashTable *by_function, const Sink *sink) {
+    GPtrArray *siblings = g_ptr_array_new();
+    /* The choice may be made in any caller of the function that releases, or on the way there from this sink. */
+    add_siblings(siblings, origins_sinks_of(origins, sink->cell), sink->release->site);
+    add_siblings(siblings, g_hash_table_lookup(by_function, sink->release->site->function), sink->release->site);
+    for (const Trail *call = sink->calls; call; call = call->rest)
+        add_siblings(siblings, g_hash_table_lookup(by_function, call->site->function), sink->release->site);
+    return siblings;
 }
 
 bool siblings_include_call(Origins *origins, const Sink *sink) {

@@ -4,7 +4,8 @@
 
 #include "engine/cells/origins.h"
 
-/* The siblings of any sink of the cell at the same site, as a new array of Sink. */
-GPtrArray *siblings_find(Origins *origins, const Sink *sink);
+/* The siblings of any sink at the same site, as a new array of Sink. `by_function` is siblings_index's. */
+GPtrArray *siblings_find(Origins *origins, GHashTable *by_function, const Sink *sink);
+GHashTable *siblings_index(const Cells *cells);
 /* Whether the flag's other choice is a call that cannot be followed. */
 bool siblings_include_call(Origins *origins, const Sink *sink);

@@ -9,7 +9,7 @@ static void connect(Cells *cells, CellId place, CellId view, uint64_t doubts) {
 
 /* The cells that something reads or writes. */
 static bool *find_used(const Cells *cells) {
-    bool *used = g_new0(bool, cells->cells->len);
+    bool *used = g_new0(bool, cells->count);
     for (guint i = 0; i < cells->edges->len; i++) {
         const Edge *edge = cells->edges->pdata[i];
         used[edge->from] = used[edge->to] = true;
@@ -24,7 +24,7 @@ static bool *find_used(const Cells *cells) {
 /* Only a cell between two with used contents gets a view. So an allocator's result or a deallocator's parameter, which
  * every array passes, ties none of them together. */
 void views_connect(Cells *cells) {
-    guint cell_count = cells->cells->len;
+    guint cell_count = cells->count;
     g_autofree bool *used = find_used(cells), *offers = g_new(bool, cell_count), *needs = g_new(bool, cell_count);
     for (CellId id = 0; id < cell_count; id++)
         offers[id] = needs[id] = used[cells_at(cells, id)->contents];

@@ -106,6 +106,20 @@ static Function *add_function(Program *program, const IrFunction *ir, const IrUn
     return function;
 }
 
+static const char *path_of(const Function *function) {
+    return function->ir->range.line ? function->unit->files[function->ir->range.file].path : "";
+}
+
+/* Which unit holds a header's function depends on how parsing was shared, and must not show in the results. */
+static int by_position(const void *left, const void *right) {
+    const Function *a = *(const Function *const *)left;
+    const Function *b = *(const Function *const *)right;
+    int order = strcmp(path_of(a), path_of(b));
+    if (!order)
+        order = (a->ir->range.line > b->ir->range.line) - (a->ir->range.line < b->ir->range.line);
+    return order ? order : (a->ir->key > b->ir->key) - (a->ir->key < b->ir->key);
+}
+
 static void link_overriders(Program *program, const GPtrArray *overriding) {
     for (guint i = 0; i < overriding->len; i++) {
         Function *function = overriding->pdata[i];
@@ -184,6 +198,8 @@ Program *program_link(const IrUnit *const *units, uint32_t unit_count, const Fam
         for (uint32_t i = 0; i < unit->function_count; i++)
             add_function(program, &unit->functions[i], unit, overriding);
     }
+    g_ptr_array_sort(program->definitions, by_position);
+    g_ptr_array_sort(overriding, by_position);
     link_overriders(program, overriding);
     return program;
 }

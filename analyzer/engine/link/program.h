@@ -98,7 +98,7 @@ struct Program {
     Arena *arena;
     const FamilyTable *families;
     GHashTable *types, *functions, *globals; /* by key */
-    GPtrArray *definitions;                  /* the Functions with a written body, variants too, in unit order */
+    GPtrArray *definitions;                  /* the Functions with a written body, variants too, by position */
     GPtrArray *attributed;                   /* the Functions with ownership attributes */
     GPtrArray *owned_arrays;
     Interner *sites, *spots;
@@ -113,7 +113,7 @@ Program *program_link(const IrUnit *const *units, uint32_t unit_count, const Fam
 void program_free(Program *program);
 
 /* Never NULL: a missing type is a dependent one. */
-Type *program_type(const Program *program, IrKey key);
+__attribute__((returns_nonnull)) Type *program_type(const Program *program, IrKey key);
 Global *program_global(const Program *program, IrKey key);
 /* The function that code of `unit` means by the key; NULL if it is missing or ambiguous. */
 Function *program_function(const Program *program, IrKey key, const IrUnit *unit);

@@ -118,8 +118,9 @@ static void construct_fields(Model *model, IrOperand address, Type *type, const 
     const IrType *source = count == 1 && type_is_tuple(arguments[0].type) ? arguments[0].type->ir : NULL;
     for (uint32_t i = 0; i < type->ir->field_count; i++) {
         const IrField *field = &type->ir->fields[i];
-        Item value = i < count ? arguments[i] : arguments[0];
+        Item value = i < count ? arguments[i] : model_item_at(model_unknown(), model->program->unknown_type);
         if (source && i < source->field_count) {
+            value = arguments[0];
             value.operand =
                 model_field(model, arguments[0].operand, source->key, source->fields[i].key, source->fields[i].offset);
             value.type = program_type(model->program, source->fields[i].type);

@@ -212,10 +212,12 @@ typedef struct {
 } Holder;
 
 static Holder holder_of(const Walk *walk, const Term *base, CellId member) {
-    const Term *root = base ? base->root : NULL;
+    if (!base)
+        return (Holder){0};
+    const Term *root = base->root;
     if (!member && term_is(root, TERM_LOAD) && root->key.cell)
         return holder_of(walk, root->key.left, root->key.cell);
-    const Type *owner = walk_cell(walk, member)->owner, *type = root && owner ? memory_pointee_type(walk, root) : NULL;
+    const Type *owner = walk_cell(walk, member)->owner, *type = owner ? memory_pointee_type(walk, root) : NULL;
     Holder holder = {type && type_derives_from(type, owner, NULL) ? type : NULL, 0};
     if (term_is(root, TERM_PARAMETER))
         holder.flags = walk_is_this(walk, root) ? FLOW_INVARIANT | FLOW_OWN : FLOW_INTO_INPUT;

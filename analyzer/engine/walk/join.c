@@ -155,6 +155,7 @@ static Distance measure(const State *a, const State *b, uint32_t most_pointers) 
         if (choose(&pairs) != NEITHER)
             continue;
         const Entry *left = pairs.left ? pairs.left : pairs.right, *right = pairs.right ? pairs.right : pairs.left;
+        g_assert(left && right);
         if (entry_kind(left) == ENTRY_MEMORY)
             count_values(&distance, left->memory.value, right->memory.value);
         else if (entry_kind(left) == ENTRY_FACT)
@@ -243,6 +244,7 @@ static void blend(Entry *joined, const Entry *other) {
 static bool join_pair(Walk *walk, const Pairs *pairs, State *into, Entry *joined, Lost *lost, bool is_exact) {
     Choice choice = choose(pairs);
     const Entry *chosen = choice == TAKE_RIGHT || !pairs->left ? pairs->right : pairs->left;
+    g_assert(chosen);
     const Entry *other = chosen == pairs->left ? pairs->right : pairs->left;
     *joined = *chosen;
     if (other)

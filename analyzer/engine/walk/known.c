@@ -101,7 +101,7 @@ static void copy_bytes(Walk *walk, State *state, const Function *callee, Value t
         carry_elements(walk, state, to, from);
         life_copy_bytes(walk, state, from);
     }
-    int64_t extent = constant_or_zero(size) ? size.offset : member->kind == CELL_FIELD ? member->type->ir->size : 0;
+    int64_t extent = constant_or_zero(size) ? size.offset : member->field && member->type ? member->type->ir->size : 0;
     bool is_zero =
         callee->builtin == BUILTIN_SET_BYTES && value_same(from, value_constant(0)) && constant_or_zero(size);
     if (!is_text || !member->type)

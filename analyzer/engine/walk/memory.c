@@ -1,5 +1,6 @@
 #include "engine/walk/memory.h"
 
+#include "engine/walk/conditions.h"
 #include "engine/walk/globals.h"
 
 /* Longer chains of loads are left to the cells. */
@@ -101,6 +102,10 @@ void memory_store(Walk *walk, State *state, Value address, Value value) {
     if (!root)
         return;
 
+    /* A path that writes to a block has got one. */
+    if (term_is_in(root, STORAGE_HEAP) && (term_storage(root)->flags & STORAGE_MAY_BE_NULL) &&
+        !condition_is_null(state, root))
+        condition_assume(walk, state, condition_of(walk, value_of(root), true), (Fact){0});
     if (escape_overlapping(walk, state, address, true))
         memory_blur_place(walk, state, address);
     Entry *entry = state_entry(walk->arena, state, ENTRY_MEMORY, address.term, address.offset);

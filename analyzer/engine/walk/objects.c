@@ -210,6 +210,7 @@ static const Release *describe_delete(Walk *walk, Function *deallocator) {
 static void finish_delete(Walk *walk, State *state, Value start, const Release *release, Function *deallocator,
                           Paths *paths) {
     Type *type = destroyed_type(walk, state, &start, release->type, !(release->flags & RELEASE_ARRAY));
+    g_assert(release->type);
     if (type && type != release->type && !(release->flags & RELEASE_GLOBAL_SCOPE))
         deallocator = own_operator(walk, type->ir->operator_delete);
     if (release->flags & RELEASE_DESTROYING) {

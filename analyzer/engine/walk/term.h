@@ -118,7 +118,7 @@ static inline bool term_is(const Term *term, TermKind kind) {
 }
 
 static inline const Storage *term_storage(const Term *term) {
-    return term_is(term, TERM_STORAGE) ? term->key.subject : NULL;
+    return term && term->key.kind == TERM_STORAGE ? term->key.subject : NULL;
 }
 
 static inline bool term_is_in(const Term *term, StorageKind kind) {

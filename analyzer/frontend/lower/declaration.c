@@ -96,6 +96,7 @@ Function *function_of(Unit *unit, CXCursor declaration) {
 }
 
 static Function *new_variant(Unit *unit, Function *function) {
+    g_assert(function);
     Function *variant = arena_copy(unit->scratch, function, sizeof *function);
     variant->ir.key = 0;
     variant->ir.body = NULL;

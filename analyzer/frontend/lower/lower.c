@@ -220,6 +220,7 @@ static void clear_unit(Unit *unit) {
 LowerResult lower_unit(CXTranslationUnit translation_unit, const LowerOptions *options) {
     Unit unit = new_unit(translation_unit, options);
     describe_target(&unit);
+    register_main_file(&unit);
     find_errors(&unit);
     clang_visitChildren(clang_getTranslationUnitCursor(translation_unit), find_roots, &unit);
     g_autoptr(GPtrArray) postponed = g_ptr_array_new();

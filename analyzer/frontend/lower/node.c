@@ -438,7 +438,7 @@ FunctionTraits function_traits(CXCursor function) {
 ClassTraits class_traits(CXCursor definition) {
     enum { DEFAULT_CONSTRUCTOR = 1, DESTRUCTOR = 32 };
     typedef struct {
-#define FIELD(name, width, merge) uint32_t name : width;
+#define FIELD(name, width, merge) uint32_t name : (width);
 #include <clang/AST/CXXRecordDeclDefinitionBits.def>
         uint32_t is_closure : 1;
         uint32_t hash, base_count, virtual_base_count;

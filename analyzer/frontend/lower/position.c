@@ -14,6 +14,15 @@ static uint32_t file_number(Unit *unit, CXFile file, CXSourceLocation location) 
     return number - 1;
 }
 
+void register_main_file(Unit *unit) {
+
+    CXString name = clang_getTranslationUnitSpelling(unit->clang);
+    CXFile file = clang_getFile(unit->clang, clang_getCString(name));
+    clang_disposeString(name);
+    if (file)
+        file_number(unit, file, clang_getLocationForOffset(unit->clang, file, 0));
+}
+
 /* An empty range at the place where the user sees the token: in a macro's argument, or else at the macro's use. */
 static IrRange range_at(Unit *unit, CXSourceLocation location, CXFile *file, bool *in_macro) {
     IrRange range = {0};

@@ -121,6 +121,8 @@ int64_t encode_real(double number);
 /* `in_macro` may be NULL. */
 IrRange range_of_extent(Unit *unit, CXCursor cursor, bool *in_macro);
 IrRange range_of_name(Unit *unit, CXCursor declaration, const char *name);
+/* So that a source which holds only #includes is among its unit's files too. */
+void register_main_file(Unit *unit);
 void find_errors(Unit *unit);
 bool holds_error(const Unit *unit, IrRange range);
 
@@ -149,7 +151,7 @@ bool key_is_known(const Unit *unit, IrKey key);
 
 /* ---- type.c ---- */
 
-Type *type_of(Unit *unit, CXType type);
+Type *type_of(Unit *unit, CXType written);
 Type *type_of_record(Unit *unit, CXCursor declaration);
 Type *type_pointer_to(Unit *unit, Type *pointee);
 Type *type_before_definition(Unit *unit, Type *record);
