@@ -1,6 +1,9 @@
 """Parsing on shared precompiled headers finds exactly what plain parses do."""
 
-import tempfile
+import json
+import re
+import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,16 +14,34 @@ from samples import SampleTest
 FAULT = "delete new int[2];"
 
 
+def add_companions(folder: Path) -> None:
+    """Gives the first source two neighbours with its includes, since fewer units would share nothing."""
+    database = folder / "compile_commands.json"
+    commands = json.loads(database.read_text())
+    first = commands[0]
+    source = folder / first["file"]
+    before_other_directives = re.split(r"(?m)^#(?!include)", source.read_text())[0]
+    includes = re.findall(r"(?m)^#include .*\n", before_other_directives)
+    for number in (1, 2):
+        companion = source.with_stem(f"companion{number}")
+        companion.write_text("".join(includes))
+        commands.append({**first, "file": str(companion), "arguments": [*first["arguments"][:-1], str(companion)]})
+    database.write_text(json.dumps(commands))
+
+
 class Cases(SampleTest):
     def test_every_case(self) -> None:
+        """A thread keeps its folder and cache, so its system layer grows to the headers of all its programs."""
+
         def reports(program: Path) -> tuple[str, str]:
-            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-                stage(program, Path(folder))
-                check = ("check", "--no-cache", "--format=json", "-j1")
-                fast, plain = (
-                    self.allocmatch(*check, how, cwd=Path(folder), status=None) for how in ("--quiet", "--plain-parse")
-                )
-                return fast.stdout, plain.stdout
+            folder = self.scratch / f"thread{threading.get_ident()}"
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            stage(program, folder)
+            check = ("check", "--format=json", "-j1")
+            plain = self.allocmatch(*check, "--no-cache", "--plain-parse", cwd=folder, status=None)
+            add_companions(folder)
+            return self.allocmatch(*check, f"--cache-dir={folder}.cache", cwd=folder, status=None).stdout, plain.stdout
 
         programs = find_programs(ROOT / "testdata")
         with ThreadPoolExecutor(2) as pool:
@@ -28,6 +49,7 @@ class Cases(SampleTest):
                 with self.subTest(str(program.relative_to(ROOT))):
                     self.assertIn('"findings"', plain)
                     self.assertEqual(fast, plain)
+        self.assertTrue(list(self.scratch.glob("*.cache/*.pch")))
 
 
 class Guards(SampleTest):
@@ -173,8 +195,8 @@ class Guards(SampleTest):
             "template <class T> struct S { T *make(); };\ninline void f() { delete S<int>().make(); }": (
                 "T *S<T>::make() { return new T[2]; }"
             ),
-            "template <class T> struct S { virtual T *make(); };\ninline S<int> *get() { static S<int> s; return &s; }": (
-                "T *S<T>::make() { return new T[2]; }\nvoid f() { delete get()->make(); }"
+            "template <class T> struct S { virtual T *make(); };\ninline auto &get() { static S<int> s; return s; }": (
+                "T *S<T>::make() { return new T[2]; }\nvoid f() { delete get().make(); }"
             ),
             "template <class T> struct S { static T *p; };\ninline void f() { delete S<int>::p; }": (
                 "T *S<T>::p = new T[2];"
