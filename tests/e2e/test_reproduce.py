@@ -142,6 +142,10 @@ class Reproduce(ProjectTest):
         self.write_database("main.cpp", "table.cpp", *fillers)
         self.assertEqual([result["properties"]["reproduction"] for result in self.reproduce()], ["confirmed"])
 
+    def test_a_unity_build(self) -> None:
+        self.write("part.cpp", "int main() { delete new int[2]; }")
+        self.assert_outcome(self.outcome('#include "part.cpp"', name="unity.cpp"), "confirmed", "main in unity.cpp")
+
     def test_a_line_that_does_not_run_is_not_reached(self) -> None:
         text = "int main(int argc, char **) {\n if (argc > 5)\n  delete new int[2];\n}\n"
         self.assert_outcome(self.outcome(text), "not-reached", "did not reach")
