@@ -92,6 +92,8 @@ bool faults_proviso_holds(const Faults *faults, const Fault *fault) {
         return !faults_site_fits(faults, fault->end);
     case PROVISO_NEVER_DESTROYED:
         return !faults_ever_destroyed(faults, fault->pointee->object->type);
+    case PROVISO_ENDS_NEVER_FIT:
+        return !faults_site_fits(faults, fault->end) && !faults_site_fits(faults, pointee_site(fault->pointee));
     case PROVISO_NEVER_CALLED:
         return !fault->entry->is_called;
     case PROVISO_NONE:

@@ -15,6 +15,7 @@ struct Encounter {
 typedef enum {
     PROVISO_NONE,
     PROVISO_SITE_NEVER_FITS, /* a guard that could not be decided may be what keeps this pointer away */
+    PROVISO_ENDS_NEVER_FIT,  /* the same, and an owner's flag may say that the block is released elsewhere */
     PROVISO_NEVER_CALLED,    /* the callers know more, and judge it again */
     PROVISO_NEVER_DESTROYED, /* unseen code got the object, and may have called a destructor that the program has */
 } Proviso;

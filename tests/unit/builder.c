@@ -104,7 +104,8 @@ static uint32_t run_plan(const Plan *plan, int64_t *variables, Trace *trace) {
         int64_t left = variables[step->left];
         if (step->kind == STEP_CALL && call_throws(trace, left))
             return step->unwind;
-        const int64_t results[] = {left + step->right, left, step->right, trace->calls % 2};
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it takes step_count for unbounded
+const int64_t results[] = {left + step->right, left, step->right, trace->calls % 2};
         variables[step->target] = results[step->kind];
     }
     if (plan->exit == IR_RETURN && trace->calls < MAX_CALLS)

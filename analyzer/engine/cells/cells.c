@@ -116,6 +116,7 @@ void cells_edge(Cells *cells, Edge edge) {
     if (!edge.from || !edge.to || edge.from == edge.to)
         return;
     bool is_new = false;
+    cells_at(cells, edge.from)->is_read = true;
     cells_at(cells, edge.to)->is_filled = true;
     add_fact(cells->edge_set, cells->edges, &edge, sizeof edge, &is_new);
 }
@@ -124,11 +125,13 @@ void cells_sink(Cells *cells, Sink sink) {
     bool is_new = false;
     for (uint64_t i = 0; sink.required && i < sink.required->count; i++)
         cells_at(cells, sink.required->tags[i].cell)->is_tested = true;
+    cells_at(cells, sink.cell)->is_read = true;
     add_fact(cells->sink_set, cells->sinks, &sink, sizeof sink, &is_new);
 }
 
 void cells_address(Cells *cells, Address address) {
     bool is_new = false;
+    cells_at(cells, address.place)->is_read = true;
     add_fact(cells->address_set, cells->addresses, &address, sizeof address, &is_new);
 }
 

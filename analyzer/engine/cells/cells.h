@@ -15,8 +15,10 @@ typedef struct {
     Type *owner, *type; /* of a field; `type` of a global too */
     bool is_unsteady;   /* changes apart from the pointers beside it, so it is no tag */
     bool is_tested;     /* a release or a call depends on it, so it is a tag worth keeping */
-    bool is_in_locals;  /* a field that gets a pointer in some local variable */
-    bool is_filled;     /* some pointer goes into it */
+    bool is_in_locals;  /* gets a pointer in some local variable */
+
+    bool is_read;   /* a pointer can go on from it */
+    bool is_filled; /* some pointer goes into it */
 } Cell;
 
 enum { MOST_TAGS = 4, CELLS_PER_PAGE = 256 };
@@ -34,7 +36,8 @@ enum {
     FLOW_INTO_INPUT = 1 << 9, /* in an object that the caller passes */
     FLOW_INTO_VIEW = 1 << 10, /* see cells/views.h */
     FLOW_OUT_OF_VIEW = 1 << 11,
-    FLOW_OUTSIDE = 1 << 12, /* see cells/outside.h */
+    FLOW_BY_CALLER = 1 << 13, /* a method releases its own member, and this is a caller of that method */
+    FLOW_OUTSIDE = 1 << 12,   /* see cells/outside.h */
 };
 
 INTERNED_KEYS_BEGIN

@@ -182,7 +182,8 @@ static bool is_finding(Judge *judge, const Origin *origin, const Sink *sink, Mee
         bool may_be_borrowed = (sink->flags & FLOW_FLAGGED) &&
                                (sink->required || sink->guards || (sink->flags & FLOW_OWN) ||
                                 faults_site_fits(judge->faults, sink->release->site)) &&
-                               is_elsewhere && !has_alternative(judge, origin, sink);
+                               is_elsewhere &&
+                               ((sink->flags & FLOW_BY_CALLER) || !has_alternative(judge, origin, sink));
         return !may_be_borrowed && !goes_to_sibling(judge, origin, sink);
     }
     bool is_always_stored =

@@ -17,13 +17,6 @@ static bool are_opposite(const Tags *a, const Tags *b) {
     return false;
 }
 
-/* A method's callers choose what to do with its object, not how a member is released. */
-static bool is_guarded_by_caller_of_method(const Sink *sink) {
-    const Function *releaser = sink->release->site->function;
-    return releaser && releaser != sink->function && (releaser->ir->flags & IR_FUNCTION_METHOD) &&
-           ((releaser->ir->flags & IR_FUNCTION_PUBLIC) || releaser->ir->owner != sink->function->ir->owner);
-}
-
 static bool are_chosen_apart(const Sink *a, const Sink *b) {
     const Site *one = a->release->site, *other = b->release->site;
     /* Where the tests are not known, two releases of one value that stand together are taken for an if and its else. */
@@ -34,8 +27,9 @@ static bool are_chosen_apart(const Sink *a, const Sink *b) {
                                                       (are_opposite(a->guards, b->guards) || stand_together));
 }
 
+/* A method's callers choose what to do with its object, not how a member is released. */
 static bool can_have_sibling(const Sink *sink) {
-    return (sink->flags & FLOW_FLAGGED) && !is_guarded_by_caller_of_method(sink);
+    return (sink->flags & (FLOW_FLAGGED | FLOW_BY_CALLER)) == FLOW_FLAGGED;
 }
 
 GHashTable *siblings_index(const Cells *cells) {

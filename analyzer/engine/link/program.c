@@ -262,7 +262,8 @@ const Site *program_site(Program *program, const IrUnit *unit, const Function *f
 
 const char *function_short_name(const Function *function) {
     const char *name = function->ir->name;
-    const char *operator = strstr(name, "::operator");
-    const char *last = operator ? operator : g_strrstr(name, "::");
-    return last ? last + 2 : name;
+    /* The type in a conversion's name has scopes of its own. */
+    for (const char *scope; !g_str_has_prefix(name, "operator ") && (scope = strstr(name, "::"));)
+        name = scope + 2;
+    return name;
 }

@@ -119,6 +119,7 @@ static void construct_fields(Model *model, IrOperand address, Type *type, const 
     for (uint32_t i = 0; i < type->ir->field_count; i++) {
         const IrField *field = &type->ir->fields[i];
         Item value = i < count ? arguments[i] : model_item_at(model_unknown(), model->program->unknown_type);
+        g_assert(value.type->ir);
         if (source && i < source->field_count) {
             value = arguments[0];
             value.operand =

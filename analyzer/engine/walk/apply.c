@@ -43,6 +43,7 @@ static bool translate_conditions(const Translation *translation, const State *st
 static void replay_effect(const Translation *translation, State *state, const Effect *from) {
     Effect effect = {.kind = from->kind,
                      .type = from->type,
+                     .reader = from->reader,
                      .is_replayed = true,
                      .value = translate_value(translation, from->value)};
     if (!effect.value.term ||
@@ -235,11 +236,12 @@ static void apply_outcome(const Application *to, const State *outcome) {
 }
 
 /* A caller that gets the same result from two outcomes cannot tell them apart, and may know that one cannot happen. */
-static void doubt_lookalikes(const States *returned, uint32_t first) {
+static void doubt_lookalikes(const States *returned, uint32_t first, uint32_t old_terms) {
     for (uint32_t i = first; i < returned->count; i++)
         for (uint32_t k = first; k < returned->count; k++)
             if (i != k && value_same(*state_result(returned->states[i]), *state_result(returned->states[k])))
-                join_doubt_differences(returned->states[i], returned->states[k], (Spared){.flags = STATUS_SURVIVED});
+                join_doubt_differences(returned->states[i], returned->states[k],
+                                       (Spared){.flags = STATUS_SURVIVED | STATUS_LOST, .old_terms = old_terms});
 }
 
 /* What a shared owner's deleter is sure to do to the object counts from the hand-over on. */
@@ -311,6 +313,6 @@ bool apply_summary(const Translation *translation, State *state, Paths *paths) {
         }
         states_add(walk->arena, throws ? &paths->thrown : &paths->returned, to.state);
     }
-    doubt_lookalikes(&paths->returned, first);
+    doubt_lookalikes(&paths->returned, first, translation->old_terms);
     return true;
 }

@@ -126,7 +126,8 @@ void condition_assume(Walk *walk, State *state, Condition condition, Fact fact) 
 
 void condition_forget(const Walk *walk, State *state, const Entry *fact, bool by_join) {
     uint32_t until = fact->fact.closes_at;
-    const Term *tested = fact->term->key.left;
+    Term *tested = fact->term->key.left;
+    tested->is_forgotten |= by_join && until > walk->block && !fact->fact.is_loop_test;
     if (until <= walk->block || fact->fact.is_loop_test || term_is_in(tested, STORAGE_HEAP))
         return;
     bool is_murky = (tested->traits & TRAIT_MURKY) != 0;

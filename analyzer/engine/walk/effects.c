@@ -13,7 +13,7 @@ typedef struct {
     Fault fault; /* with no rule if the two fit */
     const IrInstruction *instruction;
     uint32_t guards;
-    bool is_guarded;
+    bool is_guarded, is_of_member;
 } Verdict;
 
 const Pointee *pointee_of(Walk *walk, const State *state, Value value, const Object *object) {
@@ -148,7 +148,8 @@ static void export_effect(Walk *walk, const Effect *effect) {
 static void add_verdict(Walk *walk, const Effect *effect, Fault fault) {
     if (!walk->verdicts)
         walk->verdicts = g_array_new(FALSE, FALSE, sizeof(Verdict));
-    const Verdict verdict = {fault, walk->instruction, effect->guards, effect_is_guarded(effect)};
+    const Verdict verdict = {fault, walk->instruction, effect->guards, effect_is_guarded(effect),
+                             effect->reader != NULL};
     g_array_append_val(walk->verdicts, verdict);
 }
 
@@ -226,13 +227,18 @@ static Holder holder_of(const Walk *walk, const Term *base, CellId member) {
     return holder;
 }
 
-static void add_sink(Walk *walk, const Effect *effect) {
+static void add_sink(Walk *walk, Effect *effect) {
     Term *pointer = effect->value.term;
     Holder holder = term_is(pointer, TERM_LOAD) ? holder_of(walk, pointer->key.left, pointer->key.cell) : (Holder){0};
+    if (!effect->reader && (holder.flags & FLOW_OWN))
+        effect->reader = walk->function;
+    const Function *reader = effect->reader ? effect->reader : walk->function;
+    bool is_for_another = reader != walk->function &&
+                          ((reader->ir->flags & IR_FUNCTION_PUBLIC) || reader->ir->owner != walk->function->ir->owner);
     Sink sink = {.cell = term_node(&walk->terms, pointer),
                  .release = effect->release,
                  .offset = effect->value.offset,
-                 .flags = holder.flags & FLOW_OWN,
+                 .flags = (holder.flags & FLOW_OWN) | (is_for_another ? FLOW_BY_CALLER : 0),
                  .required = tags_required(walk, effect),
                  .holder = holder.type,
                  .function = walk->function,
@@ -266,7 +272,7 @@ static void happen_release(Walk *walk, State *state, Effect *effect) {
         effect->release = facts_release(&walk->engine->facts, release);
         effect->calls = NULL;
     }
-    if (root->is_outer && root->depth <= DEEPEST_RELEASE)
+    if (root->is_outer && root->loads <= DEEPEST_RELEASE)
         export_effect(walk, effect);
 }
 
@@ -320,7 +326,7 @@ static void happen_flow(Walk *walk, State *state, Effect *effect) {
     }
     const Term *target = value_root(effect->target);
     bool is_target_open = target && target->is_outer && !effect->target.place && !term_is(target, TERM_STORAGE);
-    bool is_value_open = root->is_outer && !storage && root->depth <= DEEPEST_FLOW && !is_same_cell;
+    bool is_value_open = root->is_outer && !storage && root->loads <= DEEPEST_FLOW && !is_same_cell;
     if (!is_target_open && !is_value_open)
         return;
     /* Each call has a block of its own, but the cell of a field or local is one for all. */
@@ -349,7 +355,7 @@ void effect_happen(Walk *walk, State *state, Effect *effect) {
     else if (effect->kind == EFFECT_FLOW)
         happen_flow(walk, state, effect);
     else if (placement_happen(walk, state, effect) && root->is_outer && !term_is(root, TERM_STORAGE) &&
-             root->depth <= DEEPEST_RELEASE)
+             root->loads <= DEEPEST_RELEASE)
         export_effect(walk, effect);
 }
 
@@ -422,7 +428,17 @@ static bool is_inevitable(const Walk *walk, const Effect *effect) {
     return is;
 }
 
+/* A store in a local variable that the walk never lost track of. */
+static bool is_dead_end(const Walk *walk, const Effect *effect) {
+    const Cell *cell = walk_cell(walk, effect->target.place);
+    return effect->kind == EFFECT_FLOW && !effect->target.term && cell->kind == CELL_CONTENTS && cell->is_in_locals &&
+           !cell->is_read && !cell->contents;
+}
+
 void effects_finish(Walk *walk) {
+    for (guint i = walk->effects->len; i-- > 0;)
+        if (is_dead_end(walk, &g_array_index(walk->effects, Effect, i)))
+            g_array_remove_index(walk->effects, i);
     for (guint i = 0; i < walk->effects->len; i++) {
         Effect *effect = &g_array_index(walk->effects, Effect, i);
         if ((effect->guards & ~(uint32_t)GUARD_PROMISED) && is_inevitable(walk, effect))
@@ -438,7 +454,7 @@ void effects_finish(Walk *walk) {
             /* A guard is the usual way to keep a borrowed pointer from a release. */
             if (pointee->storage->kind != STORAGE_HEAP || verdict->fault.rule == &rule_offset_free)
                 continue;
-            verdict->fault.proviso = PROVISO_SITE_NEVER_FITS;
+            verdict->fault.proviso = verdict->is_of_member ? PROVISO_ENDS_NEVER_FIT : PROVISO_SITE_NEVER_FITS;
         }
         faults_add(walk->engine->faults, verdict->fault);
     }

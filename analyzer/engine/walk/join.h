@@ -16,7 +16,7 @@ static const JoinLimits join_model_limits = {.most_paths = 6, .most_alike = 6};
 typedef struct {
     const Term *tested; /* a pointer whose own null test it is */
     uint32_t flags;     /* of a status that came about by free choice */
-    uint32_t old_terms; /* after a loop: the terms from before it. Newer blocks that are lost stay certain. */
+    uint32_t old_terms; /* from before the loop or call; newer blocks that are lost stay certain */
 } Spared;
 
 void join_add(Walk *walk, States *set, State *state, JoinLimits limits);

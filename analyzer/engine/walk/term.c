@@ -34,6 +34,7 @@ static void derive(Term *term) {
     const TermKey *key = &term->key;
     term->root = key->kind == TERM_SUM && key->left ? key->left->root : term;
     term->kin = term;
+    term->loads = key->kind == TERM_LOAD ? key->left->root->loads + 1 : 0;
     term->is_outer = is_outer(key);
     term->traits = own_traits(key);
     term->node = key->kind == TERM_OPAQUE || key->kind == TERM_LOAD ? key->cell : 0;

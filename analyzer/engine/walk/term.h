@@ -57,9 +57,11 @@ struct Term {
     uint32_t stamp;
     CellId node; /* see term_node */
     uint8_t traits, depth;
+    uint8_t loads;          /* how many lead to it from a root that is none */
     bool is_outer;          /* reached from the inputs and globals by loads and offsets alone */
     bool is_ever_kept;      /* of a kin: some path releases or returns such a block, or lets it escape */
     bool is_ever_used;      /* written through, or given to the library */
+    bool is_forgotten;      /* a join has lost what some path knew of it */
     bool is_ever_null;      /* some path has assumed so */
     bool is_ever_destroyed; /* storage in which some path destroys an object */
 };

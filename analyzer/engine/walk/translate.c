@@ -147,8 +147,13 @@ static Value translate_term(const Translation *translation, State *state, const 
 
 Translation translate_summary(Walk *walk, State *state, const Function *callee, const Summary *summary,
                               const Call *call) {
-    Translation translation = {walk, callee,          summary,
-                               call, walk_site(walk), arena_reserve(walk->arena, summary->term_count * sizeof(Value))};
+    Translation translation = {walk,
+                               callee,
+                               summary,
+                               call,
+                               walk_site(walk),
+                               arena_reserve(walk->arena, summary->term_count * sizeof(Value)),
+                               walk->terms.count};
     for (uint32_t i = 0; i < summary->term_count; i++)
         translation.values[i] = translate_term(&translation, state, &summary->terms[i]);
     walk->work += summary->term_count / 2;

@@ -8,8 +8,9 @@ typedef struct {
     const Function *callee;
     const Summary *summary;
     const Call *call;
-    const Site *site; /* of the call */
-    Value *values;    /* of the summary's terms */
+    const Site *site;   /* of the call */
+    Value *values;      /* of the summary's terms */
+    uint32_t old_terms; /* how many the walk had before */
 } Translation;
 
 Translation translate_summary(Walk *walk, State *state, const Function *callee, const Summary *summary,

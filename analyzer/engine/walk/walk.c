@@ -183,10 +183,11 @@ static void run_instruction(Walker *walker, States *states) {
         walk->work > BUDGET_PER_FUNCTION + (uint64_t)BUDGET_PER_INSTRUCTION * walker->body->instruction_count;
 }
 
-static void doubt_releases(State *state) {
+static void doubt_fates(State *state, bool of_live_blocks) {
     for (uint32_t i = 0; i < state->count; i++) {
         Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_STATUS && (entry->status.flags & STATUS_RELEASED))
+        if (entry_kind(entry) == ENTRY_STATUS &&
+            ((entry->status.flags & STATUS_RELEASED) || (of_live_blocks && term_is_in(entry->term, STORAGE_HEAP))))
             entry->status.flags |= STATUS_DOUBTFUL;
         else if (entry_kind(entry) == ENTRY_LIFE)
             entry->life.flags |= LIFE_CHOSEN;
@@ -210,8 +211,8 @@ static bool doubt_at_fork(const States *states, State *state, const Term *test) 
     if (term_is_in(tested, STORAGE_HEAP) && test_is_null_test(test, tested))
         return false;
     doubt_compared_blocks(state, tested);
-    if (tested->traits & TRAIT_BLURRED)
-        doubt_releases(state);
+    if ((tested->traits & TRAIT_BLURRED) || tested->is_forgotten)
+        doubt_fates(state, tested->is_forgotten);
     bool is_contested = false;
     for (uint32_t i = 0; i < states->count; i++) {
         if (states->states[i] == state || !join_differ_in_pointers(state, states->states[i]))

@@ -44,8 +44,9 @@ typedef struct {
     uint32_t guards;
     Value value, target;
     const Release *release;
-    const Object *object; /* placed; or, for a flow, the one at `value` */
-    Type *type;           /* destroyed */
+    const Object *object;   /* placed; or, for a flow, the one at `value` */
+    Type *type;             /* destroyed */
+    const Function *reader; /* of a release: the method that read the pointer from its own object, if any */
     const Trail *calls;
     uint32_t condition_count;
     bool is_replayed; /* from a callee's summary */
