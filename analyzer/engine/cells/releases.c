@@ -117,7 +117,8 @@ static bool is_kept_by_one_file(const Judge *judge, const Sink *sink) {
 /* Stack, static and literal memory, and pointers into a block, are lent to fields all the time. */
 static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origin, const Sink *sink, Meeting meeting,
                                          bool sink_fits) {
-    if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_UNTYPED | FLOW_CHOSEN | FLOW_OUTSIDE)))
+    if (meeting.kind == MEETS_FOREIGN ||
+        ((origin->flags | sink->flags) & (FLOW_WEAK | FLOW_UNTYPED | FLOW_CHOSEN | FLOW_OUTSIDE)))
         return false;
     if (meeting.is_tagged && origin->from == NULL)
         return true;
@@ -171,7 +172,7 @@ static bool is_finding(Judge *judge, const Origin *origin, const Sink *sink, Mee
         return is_borrowed_pointer_released(judge, origin, sink, meeting, sink_fits);
     if (is_wrong_for_class(judge, origin, sink, meeting) && !goes_to_sibling(judge, origin, sink))
         return true;
-    if (meeting.kind == MEETS_FOREIGN || (origin->flags & (FLOW_WEAK | FLOW_CHOSEN | FLOW_OUTSIDE)) ||
+    if (meeting.kind == MEETS_FOREIGN || ((origin->flags | sink->flags) & (FLOW_WEAK | FLOW_CHOSEN | FLOW_OUTSIDE)) ||
         ((origin->flags & FLOW_UNTYPED) && !names_type(meeting, sink) && !meeting.is_tagged))
         return is_doubtful_pointer_released(judge, origin, sink, meeting, sink_fits);
     if (meeting.is_tagged)

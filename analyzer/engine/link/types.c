@@ -27,6 +27,10 @@ bool type_is_tuple(const Type *type) {
     return type->ir->field_count > 0 && (type_is_template(type, "std::pair") || type_is_template(type, "std::tuple"));
 }
 
+bool type_is_view(const Type *type) {
+    return type_is_template(type, "std::basic_string_view") || type_is_template(type, "std::span");
+}
+
 bool type_is_vague(const Type *type) {
     return type_is(type, IR_TYPE_DEPENDENT) || type_has(type, IR_TYPE_PATTERN);
 }
@@ -186,7 +190,8 @@ bool type_destructor_matters(Type *type) {
 }
 
 static bool library_type_holds_pointers(Type *type) {
-    if (type_is_template(type, "std::function") || strcmp(type->ir->name, "std::any") == 0 || type_known_owner(type))
+    if (type_is_view(type) || type_is_template(type, "std::function") || strcmp(type->ir->name, "std::any") == 0 ||
+        type_known_owner(type))
         return true;
     if (type_iterated(type))
         return type_holds_pointers(type_iterated(type));

@@ -26,6 +26,7 @@ Type *type_innermost(const Type *type);
 Type *type_unreferenced(const Type *type);
 bool type_is_template(const Type *type, const char *name);
 bool type_is_tuple(const Type *type); /* or pair */
+bool type_is_view(const Type *type);  /* a string_view or span */
 /* Dependent, or a template's own record. */
 bool type_is_vague(const Type *type);
 

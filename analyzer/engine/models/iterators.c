@@ -1,6 +1,7 @@
 #include "engine/models/iterators.h"
 
 #include "engine/models/construct.h"
+#include "engine/models/containers.h"
 
 /* The element that an iterator or pointer leads to, if it holds pointers; else NULL. */
 static Type *followed_element(const Type *type) {
@@ -67,6 +68,8 @@ static bool model_fixed_sequence(Model *model) {
         model_return_position(model, begin);
     else if (model_is(model, "end cend range_end"))
         model_return_position(model, model_index(model, begin, count, element->ir->size));
+    else if (model_is(model, "rbegin rend crbegin crend"))
+        model_return_position(model, model_index(model, begin, model_unknown(), element->ir->size));
     else if (model_is(model, "back"))
         model_return(model, model_index(model, begin, model_binary(model, IR_SUBTRACT, count, ir_constant(1)),
                                         element->ir->size));
@@ -81,6 +84,31 @@ static bool model_fixed_sequence(Model *model) {
 
 static void visit_with(Model *model, Item element, const void *callable) {
     construct_invoke(model, *(const Item *)callable, &element, 1, 0);
+}
+
+/* An insert iterator is the address of its container. */
+static bool model_filling(Model *model) {
+    if (model_is(model, "back_inserter front_inserter inserter") && containers_is_followed(model->arguments[0].type)) {
+        model_return_position(model, model->arguments[0].operand);
+        return true;
+    }
+    bool makes = model_is(model, "generate generate_n") && model->count == 3;
+    if (!makes && !(model_is(model, "transform") && model->count == 4))
+        return false;
+    Item target = model->arguments[makes ? 0 : 2];
+    Type *container = type_argument(target.type, 0), *source = type_iterated(model->arguments[0].type);
+    bool inserts = containers_is_followed(container);
+    Type *element = inserts ? type_argument(container, 0) : followed_element(target.type);
+    if (!element || !type_is(element, IR_TYPE_POINTER))
+        return false;
+    const Item input = model_item_at(model_index(model, model_position(model, model->arguments[0]), model_unknown(), 1),
+                                     source ? source : type_element(model->arguments[0].type));
+    IrOperand made = construct_invoke(model, model->arguments[model->count - 1], &input, makes ? 0 : 1, 0);
+    IrOperand start = inserts ? model_pointer_at(model, model_position(model, target)) : model_position(model, target);
+    model_set_pointer(model, model_index(model, start, model_unknown(), element->ir->size), made);
+    model_forget(model, start, NULL);
+    model_return_position(model, model_position(model, target));
+    return true;
 }
 
 static bool model_algorithm(Model *model) {
@@ -116,5 +144,5 @@ static bool model_algorithm(Model *model) {
 bool iterators_model(Model *model) {
     const Type *element = type_iterated(model->owner) ? followed_element(model->owner) : NULL;
     return model_comparison(model) || (element && model_member(model, element)) || model_fixed_sequence(model) ||
-           model_algorithm(model);
+           (type_is_vague(model->owner) && model_filling(model)) || model_algorithm(model);
 }

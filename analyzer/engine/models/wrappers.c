@@ -145,6 +145,25 @@ static bool model_atomic(Model *model) {
     return true;
 }
 
+/* Only where a view starts is followed, so what it shows counts as kept. */
+static bool model_view(Model *model) {
+    IrOperand start = model_pointer_at(model, model->self);
+    const Type *first = model->arguments[0].type;
+    if (model->is_constructor && (type_is(first, IR_TYPE_POINTER) || type_is(first, IR_TYPE_ARRAY))) {
+        start = model_value(model, model->arguments[0]);
+        model_set_pointer(model, model->self, start);
+        model_emit(model, (IrInstruction){.opcode = IR_ESCAPE, .type = KEY_INTEGER_TYPE}, &start, 1);
+    } else if (model_is(model, "remove_prefix")) {
+        model_set_pointer(model, model->self,
+                          model_index(model, start, model_value(model, model->arguments[0]),
+                                      type_argument(model->owner, 0)->ir->size));
+    } else if (!model_is(model, "data remove_suffix")) {
+        return false;
+    }
+    model_return(model, start);
+    return true;
+}
+
 static void model_swap(Model *model) {
     Item a = model->arguments[0], b = model->arguments[1];
     IrOperand kept = model_slot(model, a.type);
@@ -191,6 +210,8 @@ static bool model_utility(Model *model) {
 bool wrappers_model(Model *model) {
     if (type_is_template(model->owner, "std::function"))
         return model_function(model);
+    if (type_is_view(model->owner))
+        return model_view(model);
     if (is_optional(model->owner))
         return model_optional(model);
     if (type_is_template(model->owner, "std::atomic") && type_is(type_argument(model->owner, 0), IR_TYPE_POINTER))
@@ -214,11 +235,11 @@ bool wrappers_copy(Model *model, IrOperand to, IrOperand from, Type *type, IrCop
         model_end_if(model, after);
         return true;
     }
-    if (!type_iterated(type) && !type_is_template(type, "std::function") &&
-        !type_is_template(type, "std::initializer_list"))
+    bool has_two_parts = type_is_template(type, "std::function") || type_is_template(type, "std::initializer_list");
+    if (!has_two_parts && !type_iterated(type) && !type_is_view(type))
         return false;
     model_set_pointer(model, to, model_pointer_at(model, from));
-    if (!type_iterated(type))
+    if (has_two_parts)
         model_set_pointer(model, object_address(model, to), wrappers_function_object(model, from));
     return true;
 }

@@ -20,7 +20,7 @@ static bool contradicts(Answer answer, bool truth) {
 /* Keeps the conditions that the path leaves open; gives false if it rules one out. */
 static bool translate_conditions(const Translation *translation, const State *state, const Effect *from, Effect *to) {
     Walk *walk = translation->walk;
-    to->guards = (from->guards & (GUARD_HIDDEN | GUARD_PROMISED)) |
+    to->guards = (from->guards & (GUARD_HIDDEN | GUARD_PROMISED | GUARD_CHOSEN)) |
                  ((from->guards & (GUARD_MURKY | GUARD_MURKY_TO_CALLERS)) ? GUARD_MURKY : 0);
     for (uint32_t i = 0; i < from->condition_count; i++) {
         Value test = translate_test(translation, from->conditions[i].test);
@@ -110,6 +110,12 @@ static void apply_fact(const Application *to, const Entry *entry) {
         condition_assume(to->walk, to->state, condition_of(to->walk, test, entry->fact.truth), (Fact){0});
 }
 
+static void doubt_by_fact(const Application *to, const Entry *entry) {
+    Value test = translate_test(to->translation, entry->term);
+    if (term_is(test.term, TERM_TEST) && condition_decide(to->walk, to->state, test) == ANSWER_UNKNOWN)
+        join_doubt_if_blurred(to->state, test.term->key.left);
+}
+
 static void apply_status(const Application *to, const Entry *entry) {
     Value value = translate_value(to->translation, value_of(entry->term));
     uint32_t flags = entry->status.flags;
@@ -187,12 +193,12 @@ static void apply_life(const Application *to, const Entry *entry) {
         return;
     const Life *life = &entry->life;
     uint32_t doubt = life->flags & (to->is_only_one && (life->flags & LIFE_DESTROYED) ? LIFE_UNCERTAIN : LIFE_DOUBTFUL);
-    const Life destruction = {.type = life->type,
+    bool began_destroyed = life->flags & LIFE_BEGAN_DESTROYED;
+    const Life destruction = {.type = began_destroyed ? life->first_type : life->type,
                               .destroyed_at = life->destroyed_at ? life->destroyed_at : translation->site,
                               .calls = translate_calls(translation, life->calls, life->destroyed_at),
                               .flags = doubt};
     DestroyKind kind = (life->flags & LIFE_IMPLICIT) ? DESTROY_BY_DELETE : DESTROY_EXPLICIT;
-    bool began_destroyed = life->flags & LIFE_BEGAN_DESTROYED;
     if (began_destroyed && !life_destroy(to->walk, to->state, address, destruction, kind))
         return;
     if (life->object && !(began_destroyed && (life->flags & LIFE_DESTROYED))) {
@@ -219,6 +225,8 @@ static void apply_outcome(const Application *to, const State *outcome) {
     uint32_t flags = to->translation->summary->flags;
     walk->has_reported_double = false;
     walk->work += outcome->count;
+    if (!to->is_only_one)
+        apply_each(to, outcome, ENTRY_FACT, doubt_by_fact);
     apply_each(to, outcome, ENTRY_STATUS, apply_status);
     walk->flags |= flags & SUMMARY_CALLS_MISSING_CODE;
     if (flags & SUMMARY_RUNS_UNKNOWN_CODE)

@@ -206,7 +206,9 @@ static void call_virtual(Walk *walk, State *state, Function *method, Value *argu
 static void call_indirect(Walk *walk, State *state, Value pointer, const Call *call, Paths *paths) {
     Function *callee = call_known_function(walk, pointer);
     if (callee) {
+        walk->is_callee_bound = term_is(pointer.term, TERM_LOAD);
         call_function(walk, state, callee, call, paths);
+        walk->is_callee_bound = false;
         return;
     }
     CellId home = term_is(pointer.term, TERM_LOAD) ? pointer.term->key.cell : 0;

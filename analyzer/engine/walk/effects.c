@@ -50,6 +50,10 @@ static void add_condition(Effect *effect, Condition condition) {
         effect->guards |= GUARD_MURKY_TO_CALLERS | (condition.is_guard ? GUARD_HIDDEN : 0);
 }
 
+static bool compares_pointer(const Term *tested, const Term *pointer) {
+    return term_is(tested, TERM_SUM) && (tested->key.left == pointer || tested->key.right == pointer);
+}
+
 static void add_fact(const Walk *walk, const State *state, const Entry *entry, Effect *effect) {
     const Term *tested = entry->term->key.left;
     bool is_open = entry->fact.closes_at > walk->block;
@@ -59,7 +63,9 @@ static void add_fact(const Walk *walk, const State *state, const Entry *entry, E
         return;
     if (test_is_null_test(entry->term, value_root(effect->value)) || term_is_in(tested, STORAGE_HEAP))
         return;
-    bool is_guard = !entry->fact.is_loop_test && (is_open || is_selective);
+    /* A loop that runs up to a sentinel keeps it from the release. */
+    bool is_guard = (!entry->fact.is_loop_test || (is_open && compares_pointer(tested, effect->value.term))) &&
+                    (is_open || is_selective);
     if (is_guard && is_open && entry->fact.is_contested)
         effect->guards |= GUARD_CONTESTED;
     if (is_guard && is_open && (tested->traits & TRAIT_BLURRED))
@@ -238,7 +244,8 @@ static void add_sink(Walk *walk, Effect *effect) {
     Sink sink = {.cell = term_node(&walk->terms, pointer),
                  .release = effect->release,
                  .offset = effect->value.offset,
-                 .flags = (holder.flags & FLOW_OWN) | (is_for_another ? FLOW_BY_CALLER : 0),
+                 .flags = (holder.flags & FLOW_OWN) | (is_for_another ? FLOW_BY_CALLER : 0) |
+                          ((effect->guards & GUARD_CHOSEN) ? FLOW_CHOSEN : 0),
                  .required = tags_required(walk, effect),
                  .holder = holder.type,
                  .function = walk->function,
@@ -349,6 +356,7 @@ void effect_happen(Walk *walk, State *state, Effect *effect) {
     if (!root || condition_is_null(state, root) || may_be_a_value(walk, root))
         return;
     add_path_conditions(walk, state, effect);
+    effect->guards |= walk->is_callee_bound ? GUARD_CHOSEN : 0;
     effect->guards |= walk->instruction && (walk->instruction->flags & IR_HAND_OVER) ? GUARD_PROMISED : 0;
     if (effect->kind == EFFECT_RELEASE)
         happen_release(walk, state, effect);
@@ -441,8 +449,8 @@ void effects_finish(Walk *walk) {
             g_array_remove_index(walk->effects, i);
     for (guint i = 0; i < walk->effects->len; i++) {
         Effect *effect = &g_array_index(walk->effects, Effect, i);
-        if ((effect->guards & ~(uint32_t)GUARD_PROMISED) && is_inevitable(walk, effect))
-            effect->guards &= GUARD_PROMISED;
+        if ((effect->guards & ~(uint32_t)(GUARD_PROMISED | GUARD_CHOSEN)) && is_inevitable(walk, effect))
+            effect->guards &= GUARD_PROMISED | GUARD_CHOSEN;
     }
     g_autoptr(GArray) verdicts = g_steal_pointer(&walk->verdicts);
     for (guint i = 0; verdicts && i < verdicts->len; i++) {

@@ -83,14 +83,21 @@ Value walk_operand(Walk *walk, const State *state, IrOperand operand) {
                     : walk_unknown(walk, hash_mix(++walk->unknown_operands, 0), HINT_HARMLESS);
 }
 
-static Value compute(Walk *walk, Value a, Value b) {
+static Value compute(Walk *walk, State *state, Value a, Value b) {
     const IrInstruction *instruction = walk->instruction;
     bool is_ordering = instruction->variant == IR_LESS || instruction->variant == IR_LESS_EQUAL;
     /* Values are signed here, and the large unsigned ones would look small. */
     if (is_ordering && ((!a.term && a.offset < 0) || (!b.term && b.offset < 0)) &&
         type_has(walk_type(walk, instruction->type), IR_TYPE_UNSIGNED))
         return term_bounded(&walk->terms, walk_instance(walk, 0), 0, 1, HINT_HARMLESS);
-    return value_compute(&walk->terms, instruction->variant, a, b, walk_instance(walk, 0));
+    Value result = value_compute(&walk->terms, instruction->variant, a, b, walk_instance(walk, 0));
+    /* A pointer with a tag in its bits is not followed. */
+    if (instruction->variant == IR_OR || instruction->variant == IR_XOR || instruction->variant == IR_SHIFT_LEFT ||
+        instruction->variant == IR_SHIFT_RIGHT) {
+        memory_escape(walk, state, value_is_pointer(a) ? a : value_constant(0));
+        memory_escape(walk, state, value_is_pointer(b) ? b : value_constant(0));
+    }
+    return result;
 }
 
 /* A pair or array of the library is mere packaging, so its one pointer stays in the cell that the whole is in. */
@@ -160,7 +167,7 @@ static Value evaluate(Walk *walk, State *state, Value a, Value b) {
     const IrInstruction *instruction = walk->instruction;
     switch (instruction->opcode) {
     case IR_BINARY:
-        return compute(walk, a, b);
+        return compute(walk, state, a, b);
     case IR_OFFSET:
         if (instruction->amount == 0 && !value_same(b, value_constant(0)))
             return value_add(&walk->terms, a, walk_unknown(walk, 0, HINT_HARMLESS), 1, 0);

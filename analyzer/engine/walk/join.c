@@ -445,3 +445,14 @@ void join_doubt_differences(State *state, const State *other, Spared spared) {
             entry->status.flags |= STATUS_DOUBTFUL;
     }
 }
+
+void join_doubt_if_blurred(State *state, const Term *tested) {
+    for (uint32_t i = 0; i < state->count && ((tested->traits & TRAIT_BLURRED) || tested->is_forgotten); i++) {
+        Entry *entry = &state->entries[i];
+        if (entry_kind(entry) == ENTRY_STATUS && ((entry->status.flags & STATUS_RELEASED) ||
+                                                  (tested->is_forgotten && term_is_in(entry->term, STORAGE_HEAP))))
+            entry->status.flags |= STATUS_DOUBTFUL;
+        else if (entry_kind(entry) == ENTRY_LIFE)
+            entry->life.flags |= LIFE_CHOSEN;
+    }
+}

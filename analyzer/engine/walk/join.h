@@ -30,3 +30,6 @@ bool join_differ_in_pointers(const State *a, const State *b);
 
 /* One whose fate is worth a path of its own. */
 bool join_is_known_pointer(Value value);
+
+/* A test of what was once known may have only one answer, so both paths from it are doubtful. */
+void join_doubt_if_blurred(State *state, const Term *tested);

@@ -101,7 +101,9 @@ static void copy_bytes(Walk *walk, State *state, const Function *callee, Value t
         carry_elements(walk, state, to, from);
         life_copy_bytes(walk, state, from);
     }
-    int64_t extent = constant_or_zero(size) ? size.offset : member->field && member->type ? member->type->ir->size : 0;
+    int64_t extent = constant_or_zero(size)          ? size.offset
+                     : member->field && member->type ? member->type->ir->size
+                                                     : INT32_MAX;
     bool is_zero =
         callee->builtin == BUILTIN_SET_BYTES && value_same(from, value_constant(0)) && constant_or_zero(size);
     if (!is_text || !member->type)
@@ -234,6 +236,11 @@ bool known_call(Walk *walk, State *state, const Function *callee, const Call *ca
     for (uint32_t i = 0; i < call->count && !known->keeps_nothing && !known->is_pure; i++)
         if ((int)i != position(callee, known->releases) && (int)i != position(callee, known->allocates))
             memory_escape(walk, state, call->arguments[i]);
+    /* Bytes that are written out may come back, as pointers do through a pipe. */
+    for (uint32_t i = 0; i < MIN(call->count, callee->ir->parameter_count) && !known->is_pure; i++)
+        if (call->arguments[i].term && callee->ir->parameters[i].points_to_const &&
+            type_is(type_element(walk_type(walk, callee->ir->parameters[i].type)), IR_TYPE_VOID))
+            memory_escape_contents(walk, state, call->arguments[i].term->root);
     if (!known->is_pure && known->releases == ARGUMENT_NONE && known->allocates < 0)
         unknown_write_arguments(walk, state, callee, call);
     Value result = type_is(call->result_type, IR_TYPE_VOID)

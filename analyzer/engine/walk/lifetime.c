@@ -185,6 +185,7 @@ void life_construct(Walk *walk, State *state, Value address, const Object *objec
         return;
     const Entry *earlier = state_find(state, ENTRY_LIFE, address.term, address.offset);
     uint32_t flags = earlier ? earlier->life.flags & (LIFE_BEGAN_DESTROYED | LIFE_DECLARED) : 0;
+    Type *first_type = earlier ? earlier->life.first_type : NULL;
     int64_t start = 0;
     Type *declared = (object->flags & OBJECT_PLACED) ? find_declared(address, object->type, &start) : NULL;
     if (declared) {
@@ -205,8 +206,12 @@ void life_construct(Walk *walk, State *state, Value address, const Object *objec
     }
     if (object->flags & OBJECT_PLACED)
         check_reuse(walk, state, address, object, calls);
-    state_entry(walk->arena, state, ENTRY_LIFE, address.term, address.offset)->life =
-        (Life){.object = object, .type = object->type, .calls = calls, .place = address.place, .flags = flags};
+    state_entry(walk->arena, state, ENTRY_LIFE, address.term, address.offset)->life = (Life){.object = object,
+                                                                                             .type = object->type,
+                                                                                             .first_type = first_type,
+                                                                                             .calls = calls,
+                                                                                             .place = address.place,
+                                                                                             .flags = flags};
 }
 
 void life_doubt_objects(Walk *walk, State *state, Term *root) {
@@ -278,7 +283,10 @@ static void record_destruction(Walk *walk, State *state, Value address, Life des
         return;
     if (!entry) {
         entry = state_entry(walk->arena, state, ENTRY_LIFE, address.term, address.offset);
-        entry->life = (Life){.type = destruction.type, .place = address.place, .flags = LIFE_BEGAN_DESTROYED};
+        entry->life = (Life){.type = destruction.type,
+                             .first_type = destruction.type,
+                             .place = address.place,
+                             .flags = LIFE_BEGAN_DESTROYED};
     }
     entry->life.flags = (entry->life.flags & ~(uint32_t)LIFE_DOUBTFUL) | LIFE_DESTROYED | destruction.flags;
     entry->life.destroyed_at = destruction.destroyed_at;

@@ -56,8 +56,8 @@ typedef struct {
 } Memory;
 
 typedef struct {
-    const Object *object; /* the latest construction, or NULL */
-    Type *type;
+    const Object *object;     /* the latest construction, or NULL */
+    Type *type, *first_type;  /* the latest, and the one that LIFE_BEGAN_DESTROYED is about */
     const Site *destroyed_at; /* the latest destructor call */
     const Trail *calls;       /* to the latest of the two */
     CellId place;

@@ -55,7 +55,8 @@ void unknown_write_arguments(Walk *walk, State *state, const Function *callee, c
 }
 
 /* Gives whether the argument may be kept. */
-static bool give_argument(Walk *walk, State *state, Value argument, Referent referent, bool is_library) {
+static bool give_argument(Walk *walk, State *state, Value argument, Referent referent, bool is_library,
+                          bool can_keep_text) {
     if (!argument.term)
         return false;
     bool is_text =
@@ -66,7 +67,7 @@ static bool give_argument(Walk *walk, State *state, Value argument, Referent ref
     if (is_inert(referent) && ((is_library && (referent.is_own || referent.is_const)) || argument.place ||
                                !term_is_in(value_root(argument), STORAGE_HEAP)))
         return false;
-    bool is_kept = !(is_library && (is_text || referent.is_own));
+    bool is_kept = !(is_library && ((is_text && !can_keep_text) || referent.is_own));
     if (is_kept)
         memory_escape(walk, state, argument);
     if (referent.is_pointer)
@@ -112,6 +113,26 @@ static void pass_user_data(Walk *walk, State *state, const Function *callee, con
     effect_pass(walk, state, value, cells_input(walk->engine->cells, callback, (uint32_t)parameter));
 }
 
+/* What a thread stores under a key goes to the destructor that the key was made with. */
+static void pass_thread_data(Walk *walk, State *state, const Function *callee, const Call *call) {
+    Value key = call_argument(call, 0), second = call_argument(call, 1);
+    const char *name = callee->ir->name;
+    Cells *cells = walk->engine->cells;
+    if (call->count != 2 || !key.term || !second.term)
+        return;
+    if (term_is(second.term, TERM_FUNCTION) &&
+        (strcmp(name, "pthread_key_create") == 0 || strcmp(name, "tss_create") == 0)) {
+        const IndirectCall *destructor =
+            cells_indirect_call(cells, (IndirectCall){.instruction = walk->instruction, .site = walk_site(walk)});
+        effect_pass(walk, state, second, destructor->first);
+        cells_edge(cells,
+                   (Edge){.from = cells_contents(cells, value_place(&walk->terms, key)), .to = destructor->first + 2});
+    } else if (term_is(key.term, TERM_LOAD) &&
+               (strcmp(name, "pthread_setspecific") == 0 || strcmp(name, "tss_set") == 0)) {
+        effect_pass(walk, state, second, cells_contents(cells, term_node(&walk->terms, key.term)));
+    }
+}
+
 /* The last call of a branch may be a fatal error handler that is not declared as one. */
 static void doubt_return(const Walk *walk, State *state) {
     const IrBody *body = walk->function->body;
@@ -127,6 +148,9 @@ static void doubt_return(const Walk *walk, State *state) {
 void unknown_call(Walk *walk, State *state, Function *callee, const Call *call, CellId result, Paths *paths) {
     bool is_library = callee && function_is_library(callee);
     bool is_system = callee && (callee->ir->flags & IR_FUNCTION_SYSTEM) && !(callee->ir->flags & IR_FUNCTION_VIRTUAL);
+    bool can_keep_text =
+        is_library && ((callee->ir->owner && type_holds_pointers(walk_type(walk, callee->ir->owner))) ||
+                       (call->has_result_address && type_holds_pointers(call->result_type)));
     bool runs_project_code = !is_system && !is_library, keeps = false;
     for (uint32_t i = 0; i < call->count; i++) {
         Value argument = call->arguments[i];
@@ -139,8 +163,10 @@ void unknown_call(Walk *walk, State *state, Function *callee, const Call *call, 
         if (callee && !callee->body && !is_system && !is_library &&
             !(callee->ir->flags & (IR_FUNCTION_VIRTUAL | IR_FUNCTION_CONSTRUCTOR | IR_FUNCTION_DESTRUCTOR)))
             give_to_missing_code(walk, state, argument, callee);
-        keeps |= give_argument(walk, state, argument, referent_of(walk, callee, call, i), is_library);
+        keeps |= give_argument(walk, state, argument, referent_of(walk, callee, call, i), is_library, can_keep_text);
     }
+    if (is_system)
+        pass_thread_data(walk, state, callee, call);
     if (callee && (callee->ir->flags & IR_FUNCTION_NORETURN))
         return;
     if (runs_project_code) {

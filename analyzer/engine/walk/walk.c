@@ -183,17 +183,6 @@ static void run_instruction(Walker *walker, States *states) {
         walk->work > BUDGET_PER_FUNCTION + (uint64_t)BUDGET_PER_INSTRUCTION * walker->body->instruction_count;
 }
 
-static void doubt_fates(State *state, bool of_live_blocks) {
-    for (uint32_t i = 0; i < state->count; i++) {
-        Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_STATUS &&
-            ((entry->status.flags & STATUS_RELEASED) || (of_live_blocks && term_is_in(entry->term, STORAGE_HEAP))))
-            entry->status.flags |= STATUS_DOUBTFUL;
-        else if (entry_kind(entry) == ENTRY_LIFE)
-            entry->life.flags |= LIFE_CHOSEN;
-    }
-}
-
 static void doubt_compared_blocks(State *state, const Term *term) {
     Entry *status = term_is_in(term, STORAGE_HEAP) ? state_find(state, ENTRY_STATUS, term, 0) : NULL;
     if (status)
@@ -211,8 +200,7 @@ static bool doubt_at_fork(const States *states, State *state, const Term *test) 
     if (term_is_in(tested, STORAGE_HEAP) && test_is_null_test(test, tested))
         return false;
     doubt_compared_blocks(state, tested);
-    if ((tested->traits & TRAIT_BLURRED) || tested->is_forgotten)
-        doubt_fates(state, tested->is_forgotten);
+    join_doubt_if_blurred(state, tested);
     bool is_contested = false;
     for (uint32_t i = 0; i < states->count; i++) {
         if (states->states[i] == state || !join_differ_in_pointers(state, states->states[i]))
@@ -335,6 +323,18 @@ static void leave_block(Walker *walker, State *state, const IrBlock *block) {
     }
 }
 
+/* How many rounds a loop ran is seldom a free choice. */
+static void doubt_rounds(const Walker *walker, const States *states, uint32_t loop) {
+    for (uint32_t i = 0; i < states->count * states->count; i++) {
+        State *state = states->states[i / states->count];
+        const State *other = states->states[i % states->count];
+        join_doubt_differences(state, other, (Spared){.old_terms = walker->blocks[loop].terms_before});
+        for (uint32_t k = 0; k < state->register_count; k++)
+            if (term_is(state->registers[k].term, TERM_PARAMETER) && term_is_in(other->registers[k].term, STORAGE_HEAP))
+                state->guards.blurred = walker->body->block_count;
+    }
+}
+
 static void run_block(Walker *walker, uint32_t index) {
     Walk *walk = &walker->walk;
     BlockWork *work = &walker->blocks[index];
@@ -349,10 +349,9 @@ static void run_block(Walker *walker, uint32_t index) {
     }
     walker->visited_count += !work->is_visited;
     work->is_visited = true;
-    /* How many rounds a loop ran is seldom a free choice. */
-    for (uint32_t i = 0; i < states.count * states.count && walker->shapes[index].follows_loop; i++)
-        join_doubt_differences(states.states[i / states.count], states.states[i % states.count],
-                               (Spared){.old_terms = walker->blocks[walker->shapes[index].follows_loop].terms_before});
+
+    if (walker->shapes[index].follows_loop)
+        doubt_rounds(walker, &states, walker->shapes[index].follows_loop);
     const IrBlock *block = &walker->body->blocks[index];
     for (uint32_t i = 0; i < block->instruction_count && states.count > 0; i++) {
         walk->instruction = &walker->body->instructions[block->first_instruction + i];

@@ -28,6 +28,7 @@ enum {
     GUARD_MURKY = 1 << 1,  /* by something that may record how the pointer was obtained */
     GUARD_MURKY_TO_CALLERS = 1 << 2,
     GUARD_CONTESTED = 1 << 3,
+    GUARD_CHOSEN = 1 << 5,   /* reached through a function pointer that only a caller knows */
     GUARD_PROMISED = 1 << 4, /* an owner will do this later */
 };
 
@@ -117,6 +118,7 @@ typedef struct {
     uint32_t path_count; /* at this instruction */
     bool is_uniform;     /* its operands are the same on all of them */
     bool is_over_budget;
+    bool is_callee_bound;     /* the current call's target comes from the bindings */
     bool has_reported_double; /* in the current call, so that an owner's members are not reported after it */
 
     States returned, thrown;
