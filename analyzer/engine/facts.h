@@ -40,8 +40,8 @@ enum {
     RELEASE_BY_OWNER = 1 << 5,
     RELEASE_IN_OPERATOR = 1 << 6, /* made by a class's operator delete for a delete expression */
     RELEASE_REALLOCATES = 1 << 7,
-    RELEASE_DESTROYING = 1 << 9, /* the class's operator delete runs the destructor itself */
     RELEASE_OF_CONST = 1 << 8,   /* a delete expression on a pointer to const */
+    RELEASE_DESTROYING = 1 << 9, /* the class's operator delete runs the destructor itself */
 };
 
 typedef enum { OFFSET_EXACT, OFFSET_NOT_ZERO, OFFSET_UNKNOWN } OffsetKind;

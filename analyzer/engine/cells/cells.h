@@ -36,8 +36,8 @@ enum {
     FLOW_INTO_INPUT = 1 << 9, /* in an object that the caller passes */
     FLOW_INTO_VIEW = 1 << 10, /* see cells/views.h */
     FLOW_OUT_OF_VIEW = 1 << 11,
-    FLOW_BY_CALLER = 1 << 13, /* a method releases its own member, and this is a caller of that method */
     FLOW_OUTSIDE = 1 << 12,   /* see cells/outside.h */
+    FLOW_BY_CALLER = 1 << 13, /* a method releases its own member, and this is a caller of that method */
 };
 
 INTERNED_KEYS_BEGIN

@@ -1,8 +1,9 @@
 #include "engine/walk/apply.h"
 
 #include "engine/walk/conditions.h"
+#include "engine/walk/doubt.h"
 #include "engine/walk/effects.h"
-#include "engine/walk/join.h"
+#include "engine/walk/guards.h"
 #include "engine/walk/lifetime.h"
 #include "engine/walk/memory.h"
 #include "engine/walk/tags.h"
@@ -113,7 +114,7 @@ static void apply_fact(const Application *to, const Entry *entry) {
 static void doubt_by_fact(const Application *to, const Entry *entry) {
     Value test = translate_test(to->translation, entry->term);
     if (term_is(test.term, TERM_TEST) && condition_decide(to->walk, to->state, test) == ANSWER_UNKNOWN)
-        join_doubt_if_blurred(to->state, test.term->key.left);
+        doubt_if_blurred(to->state, test.term->key.left);
 }
 
 static void apply_status(const Application *to, const Entry *entry) {
@@ -248,28 +249,32 @@ static void doubt_lookalikes(const States *returned, uint32_t first, uint32_t ol
     for (uint32_t i = first; i < returned->count; i++)
         for (uint32_t k = first; k < returned->count; k++)
             if (i != k && value_same(*state_result(returned->states[i]), *state_result(returned->states[k])))
-                join_doubt_differences(returned->states[i], returned->states[k],
-                                       (Spared){.flags = STATUS_SURVIVED | STATUS_LOST, .old_terms = old_terms});
+                doubt_differences(returned->states[i], returned->states[k],
+                                  (Spared){.flags = STATUS_SURVIVED | STATUS_LOST, .old_terms = old_terms});
 }
 
-/* What a shared owner's deleter is sure to do to the object counts from the hand-over on. */
-static void apply_shared_deleter(const Translation *translation, State *state) {
-    const Application to = {translation, translation->walk, state, true};
-    const Summary *summary = translation->summary;
-    bool is_simple = summary->outcome_count == 1 && summary->flags == 0;
-    for (uint32_t i = 0; is_simple && i < summary->outcomes[0].count; i++)
-        is_simple = entry_kind(&summary->outcomes[0].entries[i]) != ENTRY_MEMORY;
-    if (is_simple) {
-        apply_each(&to, summary->outcomes, ENTRY_STATUS, apply_status);
-        apply_each(&to, summary->outcomes, ENTRY_LIFE, apply_life);
-        apply_each(&to, summary->outcomes, ENTRY_STATUS, apply_release);
-    }
-    for (uint32_t i = 0; i < translation->call->count; i++) {
-        if (is_simple && translation->call->arguments[i].term)
-            memory_escape_contents(to.walk, state, value_root(translation->call->arguments[i]));
+static bool stores_nothing(const Summary *summary) {
+    for (uint32_t i = 0; i < summary->outcome_count; i++)
+        for (uint32_t k = 0; k < summary->outcomes[i].count; k++)
+            if (entry_kind(&summary->outcomes[i].entries[k]) == ENTRY_MEMORY)
+                return false;
+    return summary->return_count > 0 && summary->return_count == summary->outcome_count;
+}
+
+/* An owner will make the call later. Gives whether its outcomes count from now on all the same, as those of a shared
+ * owner's deleter must, unless they would be out of order with other stores. */
+static bool hand_over(const Translation *translation, State *state) {
+    Walk *walk = translation->walk;
+    bool is_shared = walk->instruction->flags & IR_BY_OWNER,
+         is_applied = is_shared && stores_nothing(translation->summary);
+    for (uint32_t i = 0; i < translation->call->count && is_shared; i++) {
+        Value argument = translation->call->arguments[i];
+        if (is_applied && argument.term)
+            memory_escape_contents(walk, state, argument.term->root);
         else
-            memory_escape(to.walk, state, translation->call->arguments[i]);
+            memory_escape(walk, state, argument);
     }
+    return is_applied;
 }
 
 /* Telling outcomes apart multiplies the paths, which only a short function can afford. */
@@ -283,10 +288,7 @@ bool apply_summary(const Translation *translation, State *state, Paths *paths) {
     uint32_t seed_count = walk->seeds->len;
     for (uint32_t i = 0; i < summary->effect_count; i++)
         replay_effect(translation, state, &summary->effects[i]);
-    /* An owner will make the call later: its effects count, but little changes yet. */
-    if (walk->instruction->flags & IR_HAND_OVER) {
-        if (walk->instruction->flags & IR_BY_OWNER)
-            apply_shared_deleter(translation, state);
+    if ((walk->instruction->flags & IR_HAND_OVER) && !hand_over(translation, state)) {
         paths_return(walk, paths, state, value_constant(0));
         return true;
     }

@@ -1,20 +1,15 @@
 #include "engine/walk/effects.h"
 
 #include "engine/walk/conditions.h"
+#include "engine/walk/guards.h"
 #include "engine/walk/lifetime.h"
 #include "engine/walk/memory.h"
+#include "engine/walk/pending.h"
 #include "engine/walk/placement.h"
 #include "engine/walk/tags.h"
+#include "engine/walk/verdicts.h"
 
-enum { MOST_EFFECTS = 32, MOST_VARIANTS = 2, DEEPEST_RELEASE = 4, DEEPEST_FLOW = 2 };
-
-/* A release met by a known pointer, at one instruction. */
-typedef struct {
-    Fault fault; /* with no rule if the two fit */
-    const IrInstruction *instruction;
-    uint32_t guards;
-    bool is_guarded, is_of_member;
-} Verdict;
+enum { MOST_WATCHED_SEEDS = 32, DEEPEST_RELEASE = 4, DEEPEST_FLOW = 2 };
 
 const Pointee *pointee_of(Walk *walk, const State *state, Value value, const Object *object) {
     Term *root = value.term->root;
@@ -34,178 +29,6 @@ const Pointee *pointee_of(Walk *walk, const State *state, Value value, const Obj
         pointee.offset = range.low > 0 ? range.low : range.high < 0 ? range.high : 0;
     }
     return facts_pointee(&walk->engine->facts, pointee);
-}
-
-bool effect_is_guarded(const Effect *effect) {
-    bool is_guarded = effect->guards & GUARD_HIDDEN;
-    for (uint32_t i = 0; i < effect->condition_count; i++)
-        is_guarded |= effect->conditions[i].is_guard;
-    return is_guarded;
-}
-
-static void add_condition(Effect *effect, Condition condition) {
-    if (effect->condition_count < MOST_CONDITIONS)
-        effect->conditions[effect->condition_count++] = condition;
-    else
-        effect->guards |= GUARD_MURKY_TO_CALLERS | (condition.is_guard ? GUARD_HIDDEN : 0);
-}
-
-static bool compares_pointer(const Term *tested, const Term *pointer) {
-    return term_is(tested, TERM_SUM) && (tested->key.left == pointer || tested->key.right == pointer);
-}
-
-static void add_fact(const Walk *walk, const State *state, const Entry *entry, Effect *effect) {
-    const Term *tested = entry->term->key.left;
-    bool is_open = entry->fact.closes_at > walk->block;
-    bool is_selective = state->guards.settled > walk->block;
-    /* A test that has ended can still be why this path holds this pointer, or came this way. */
-    if (!is_open && walk->is_uniform && !is_selective)
-        return;
-    if (test_is_null_test(entry->term, value_root(effect->value)) || term_is_in(tested, STORAGE_HEAP))
-        return;
-    /* A loop that runs up to a sentinel keeps it from the release. */
-    bool is_guard = (!entry->fact.is_loop_test || (is_open && compares_pointer(tested, effect->value.term))) &&
-                    (is_open || is_selective);
-    if (is_guard && is_open && entry->fact.is_contested)
-        effect->guards |= GUARD_CONTESTED;
-    if (is_guard && is_open && (tested->traits & TRAIT_BLURRED))
-        effect->guards |= GUARD_MURKY;
-    if (tested->traits & (TRAIT_INPUT | TRAIT_READS_MEMORY))
-        add_condition(effect, (Condition){entry->term, entry->fact.truth, is_guard});
-    else if (is_guard)
-        effect->guards |= GUARD_HIDDEN | ((tested->traits & TRAIT_MURKY) ? GUARD_MURKY_TO_CALLERS : 0);
-}
-
-static void add_path_conditions(const Walk *walk, const State *state, Effect *effect) {
-    for (uint32_t i = 0; i < state->count; i++)
-        if (entry_kind(&state->entries[i]) == ENTRY_FACT)
-            add_fact(walk, state, &state->entries[i], effect);
-    const PastGuards *past = &state->guards;
-    effect->guards |= past->hidden > walk->block ? GUARD_HIDDEN : 0;
-    effect->guards |= past->murky > walk->block ? GUARD_MURKY_TO_CALLERS : 0;
-    effect->guards |= past->blurred > walk->block ? GUARD_MURKY : 0;
-    effect->guards |= past->contested > walk->block ? GUARD_CONTESTED : 0;
-}
-
-static bool has_condition(const Effect *effect, Condition condition) {
-    for (uint32_t i = 0; i < effect->condition_count; i++)
-        if (effect->conditions[i].test == condition.test && effect->conditions[i].truth == condition.truth)
-            return true;
-    return false;
-}
-
-static uint32_t count_unshared(const Effect *of, const Effect *other, bool *is_opposite) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < of->condition_count; i++) {
-        if (has_condition(other, of->conditions[i]))
-            continue;
-        count++;
-        *is_opposite = has_condition(other, (Condition){of->conditions[i].test, !of->conditions[i].truth, false});
-    }
-    return count;
-}
-
-static void keep_shared_conditions(Effect *kept, const Effect *other, bool is_exact) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < kept->condition_count; i++) {
-        if (has_condition(other, kept->conditions[i]))
-            kept->conditions[count++] = kept->conditions[i];
-        else if (!is_exact)
-            kept->guards |= GUARD_MURKY_TO_CALLERS | (kept->conditions[i].is_guard ? GUARD_HIDDEN : 0);
-    }
-    kept->condition_count = count;
-}
-
-static bool same_act(const Effect *a, const Effect *b) {
-    return a->kind == b->kind && value_same(a->value, b->value) && a->release == b->release && a->object == b->object &&
-           a->type == b->type && value_same(a->target, b->target) && a->target.place == b->target.place &&
-           a->value.place == b->value.place;
-}
-
-static void export_effect(Walk *walk, const Effect *effect) {
-    Effect *last = NULL;
-    uint32_t variants = 0;
-    for (guint i = 0; i < walk->effects->len; i++) {
-        Effect *kept = &g_array_index(walk->effects, Effect, i);
-        if (!same_act(kept, effect))
-            continue;
-        bool is_opposite = false;
-        uint32_t only_kept = count_unshared(kept, effect, &is_opposite);
-        uint32_t only_new = count_unshared(effect, kept, &is_opposite);
-        if (only_kept == 0 || only_new == 0 || (only_kept == 1 && only_new == 1 && is_opposite)) {
-            kept->guards = only_new == 0 && only_kept > 0 ? effect->guards
-                           : only_new == 0                ? kept->guards & effect->guards
-                                                          : kept->guards;
-            keep_shared_conditions(kept, effect, true);
-            return;
-        }
-        last = kept;
-        variants++;
-    }
-    /* What happens to a parameter itself has no other way to reach the cells. */
-    bool is_needed = term_is(value_root(effect->value), TERM_PARAMETER);
-    uint32_t most = effect->kind == EFFECT_FLOW && !is_needed ? MOST_EFFECTS / 4 : MOST_EFFECTS;
-    if (variants >= MOST_VARIANTS)
-        keep_shared_conditions(last, effect, false);
-    else if (walk->effects->len < (is_needed ? 4 * most : most))
-        g_array_append_val(walk->effects, *effect);
-}
-
-static void add_verdict(Walk *walk, const Effect *effect, Fault fault) {
-    if (!walk->verdicts)
-        walk->verdicts = g_array_new(FALSE, FALSE, sizeof(Verdict));
-    const Verdict verdict = {fault, walk->instruction, effect->guards, effect_is_guarded(effect),
-                             effect->reader != NULL};
-    g_array_append_val(walk->verdicts, verdict);
-}
-
-/* Whether a global's value chose this, which the callers may have set. */
-static bool depends_on_global(const Walk *walk, const Effect *effect) {
-    for (uint32_t i = 0; i < effect->condition_count; i++) {
-        const Term *tested = effect->conditions[i].test->key.left;
-        if (term_is(tested, TERM_LOAD) && tested->is_outer && term_is_in(tested->key.left, STORAGE_STATIC) &&
-            !walk->function->is_model)
-            return true;
-    }
-    return false;
-}
-
-static void judge_release(Walk *walk, State *state, const Effect *effect) {
-    Term *root = effect->value.term->root;
-    const Release *release = effect->release;
-    if (state_status(state, root) & STATUS_SPOILED)
-        return;
-    const Pointee *pointee = pointee_of(walk, state, effect->value, NULL);
-    if (!pointee->storage)
-        return;
-    const Rule *rule = faults_judge(walk->program, pointee, release);
-    bool is_for_callers = rule && root->is_outer && depends_on_global(walk, effect);
-    add_verdict(walk, effect,
-                (Fault){.rule = rule,
-                        .pointee = pointee,
-                        .release = release,
-                        .end = release->site,
-                        .travels = effect->value.travels,
-                        .calls = effect->calls,
-                        .entry = walk->function,
-                        .proviso = is_for_callers ? PROVISO_NEVER_CALLED : PROVISO_NONE});
-    if (is_for_callers)
-        export_effect(walk, effect);
-    if (rule) {
-        life_spoil(walk, state, root);
-        return;
-    }
-    faults_note_fit(walk->engine->faults, pointee, release);
-    bool is_promised = (release->flags & RELEASE_BY_OWNER) || (effect->guards & GUARD_PROMISED);
-    if (is_promised && (!release->type || type_has(release->type, IR_TYPE_CHARACTER)))
-        g_hash_table_insert(walk->engine->faults->handed_over, (gpointer)pointee->storage, (gpointer)release);
-}
-
-static bool reads_memory(const Effect *effect) {
-    bool reads = effect->guards & (GUARD_MURKY | GUARD_MURKY_TO_CALLERS);
-    for (uint32_t i = 0; i < effect->condition_count; i++)
-        reads |= effect->conditions[i].is_guard && (effect->conditions[i].test->traits & TRAIT_READS_MEMORY);
-    return reads;
 }
 
 static bool can_come_from_a_cell(const Term *root) {
@@ -253,7 +76,7 @@ static void add_sink(Walk *walk, Effect *effect) {
                  .value = pointer->hash,
                  .guards = tags_of_guards(walk, effect)};
     if (effect_is_guarded(effect))
-        sink.flags |= FLOW_GUARDED | (reads_memory(effect) ? FLOW_FLAGGED : 0);
+        sink.flags |= FLOW_GUARDED | (guards_read_memory(effect) ? FLOW_FLAGGED : 0);
 
     cells_sink(walk->engine->cells, sink);
 }
@@ -267,7 +90,7 @@ static void happen_release(Walk *walk, State *state, Effect *effect) {
         release.unwrapper = walk->function;
     effect->release = facts_release(&walk->engine->facts, release);
     if (term_is_concrete(root)) {
-        judge_release(walk, state, effect);
+        verdicts_judge(walk, state, effect);
         return;
     }
     if (effect->value.term == root && can_come_from_a_cell(root) && release.site) {
@@ -280,7 +103,7 @@ static void happen_release(Walk *walk, State *state, Effect *effect) {
         effect->calls = NULL;
     }
     if (root->is_outer && root->loads <= DEEPEST_RELEASE)
-        export_effect(walk, effect);
+        pending_add(walk, effect);
 }
 
 static void flow_known_pointer(Walk *walk, Effect *effect, const Pointee *pointee, CellId cell) {
@@ -296,7 +119,8 @@ static void flow_known_pointer(Walk *walk, Effect *effect, const Pointee *pointe
                                                .holder = holder.type,
                                                .flags = (effect_is_guarded(effect) ? FLOW_GUARDED : 0) | holder.flags,
                                                .travels = effect->value.travels});
-    if (walk_cell(walk, cell)->type && !g_ptr_array_find(walk->seeds, seed, NULL) && walk->seeds->len < MOST_EFFECTS)
+    if (walk_cell(walk, cell)->type && !g_ptr_array_find(walk->seeds, seed, NULL) &&
+        walk->seeds->len < MOST_WATCHED_SEEDS)
         g_ptr_array_add(walk->seeds, seed);
 }
 
@@ -320,7 +144,7 @@ static void happen_flow(Walk *walk, State *state, Effect *effect) {
         /* A call that cannot be followed may be the release that a guard chooses instead. */
         if (effect->is_replayed && walk_cell(walk, cell)->kind == CELL_PASSAGE && term_is_in(root, STORAGE_HEAP) &&
             effect->condition_count > 0 && !(effect->guards & GUARD_HIDDEN))
-            add_verdict(walk, effect, (Fault){.pointee = pointee});
+            verdicts_add(walk, effect, (Fault){.pointee = pointee});
     } else if (!value.place) {
         bool is_shifted = value.term != root || value.offset != 0;
         is_same_cell = term_node(&walk->terms, root) == cell;
@@ -341,7 +165,7 @@ static void happen_flow(Walk *walk, State *state, Effect *effect) {
         !effect->target.place && (term_is_in(target, STORAGE_HEAP) || term_is_in(target, STORAGE_CONTAINER));
     if (!is_fresh_block && !(target && target->is_outer))
         effect->target = (Value){.place = cell};
-    export_effect(walk, effect);
+    pending_add(walk, effect);
 }
 
 /* A template's own body does not show whether a variable is passed by value or by reference. */
@@ -355,7 +179,7 @@ void effect_happen(Walk *walk, State *state, Effect *effect) {
     Term *root = value_root(effect->value);
     if (!root || condition_is_null(state, root) || may_be_a_value(walk, root))
         return;
-    add_path_conditions(walk, state, effect);
+    guards_add_path(walk, state, effect);
     effect->guards |= walk->is_callee_bound ? GUARD_CHOSEN : 0;
     effect->guards |= walk->instruction && (walk->instruction->flags & IR_HAND_OVER) ? GUARD_PROMISED : 0;
     if (effect->kind == EFFECT_RELEASE)
@@ -364,7 +188,7 @@ void effect_happen(Walk *walk, State *state, Effect *effect) {
         happen_flow(walk, state, effect);
     else if (placement_happen(walk, state, effect) && root->is_outer && !term_is(root, TERM_STORAGE) &&
              root->loads <= DEEPEST_RELEASE)
-        export_effect(walk, effect);
+        pending_add(walk, effect);
 }
 
 static bool may_point(Value value) {
@@ -392,78 +216,4 @@ void effect_merge(Walk *walk, State *state, Value value, CellId cell) {
     if (may_point(value))
         effect_happen(walk, state,
                       &(Effect){.kind = EFFECT_FLOW, .guards = GUARD_HIDDEN, .value = value, .target.place = cell});
-}
-
-/* Whether the guard on a misfit may be what sorts the pointers that come to it from their releases. */
-static bool is_sorted_by_guard(const GArray *verdicts, const Verdict *misfit) {
-    for (guint i = 0; i < verdicts->len && misfit->is_guarded; i++) {
-        const Verdict *other = &g_array_index(verdicts, Verdict, i);
-        if (other->fault.rule || other->instruction != misfit->instruction)
-            continue;
-        if (other->fault.end == misfit->fault.end && (misfit->guards & GUARD_CONTESTED))
-            return true;
-        if (other->fault.pointee == misfit->fault.pointee && other->is_guarded && (misfit->guards & GUARD_MURKY))
-            return true;
-    }
-    return false;
-}
-
-static bool outcome_has(const State *outcome, const Effect *effect) {
-    for (uint32_t i = 0; i < effect->condition_count; i++) {
-        const Entry *fact = state_find(outcome, ENTRY_FACT, effect->conditions[i].test, 0);
-        if (fact && fact->fact.truth != effect->conditions[i].truth)
-            return true;
-    }
-    const Entry *entry = effect->kind == EFFECT_RELEASE
-                             ? state_find(outcome, ENTRY_STATUS, effect->value.term, 0)
-                             : state_find(outcome, ENTRY_LIFE, effect->value.term, effect->value.offset);
-    if (!entry)
-        return condition_is_null(outcome, effect->value.term->root);
-    return effect->kind == EFFECT_PLACE ? entry->life.object == effect->object
-                                        : (entry->status.flags & STATUS_RELEASED) != 0;
-}
-
-/* Whether every way through the function that meets its conditions does this, and nothing else of the kind with that
- * pointer. */
-static bool is_inevitable(const Walk *walk, const Effect *effect) {
-    bool is = (effect->kind == EFFECT_RELEASE || effect->kind == EFFECT_PLACE) && walk->returned.count > 0;
-    for (uint32_t i = 0; i < walk->returned.count && is; i++)
-        is = outcome_has(walk->returned.states[i], effect);
-    for (guint i = 0; i < walk->effects->len && is; i++) {
-        const Effect *other = &g_array_index(walk->effects, Effect, i);
-        is = other->kind != effect->kind || !value_same(other->value, effect->value) || same_act(other, effect);
-    }
-    return is;
-}
-
-/* A store in a local variable that the walk never lost track of. */
-static bool is_dead_end(const Walk *walk, const Effect *effect) {
-    const Cell *cell = walk_cell(walk, effect->target.place);
-    return effect->kind == EFFECT_FLOW && !effect->target.term && cell->kind == CELL_CONTENTS && cell->is_in_locals &&
-           !cell->is_read && !cell->contents;
-}
-
-void effects_finish(Walk *walk) {
-    for (guint i = walk->effects->len; i-- > 0;)
-        if (is_dead_end(walk, &g_array_index(walk->effects, Effect, i)))
-            g_array_remove_index(walk->effects, i);
-    for (guint i = 0; i < walk->effects->len; i++) {
-        Effect *effect = &g_array_index(walk->effects, Effect, i);
-        if ((effect->guards & ~(uint32_t)(GUARD_PROMISED | GUARD_CHOSEN)) && is_inevitable(walk, effect))
-            effect->guards &= GUARD_PROMISED | GUARD_CHOSEN;
-    }
-    g_autoptr(GArray) verdicts = g_steal_pointer(&walk->verdicts);
-    for (guint i = 0; verdicts && i < verdicts->len; i++) {
-        Verdict *verdict = &g_array_index(verdicts, Verdict, i);
-        if (!verdict->fault.rule || is_sorted_by_guard(verdicts, verdict))
-            continue;
-        const Pointee *pointee = verdict->fault.pointee;
-        if (verdict->guards & GUARD_MURKY) {
-            /* A guard is the usual way to keep a borrowed pointer from a release. */
-            if (pointee->storage->kind != STORAGE_HEAP || verdict->fault.rule == &rule_offset_free)
-                continue;
-            verdict->fault.proviso = verdict->is_of_member ? PROVISO_ENDS_NEVER_FIT : PROVISO_SITE_NEVER_FITS;
-        }
-        faults_add(walk->engine->faults, verdict->fault);
-    }
 }

@@ -15,8 +15,3 @@ void effect_merge(Walk *walk, State *state, Value value, CellId cell);
 
 /* What a value with a concrete root points to. `object` overrides what the state has at that address. */
 const Pointee *pointee_of(Walk *walk, const State *state, Value value, const Object *object);
-/* Whether one of an effect's conditions, or something hidden, guards it. */
-bool effect_is_guarded(const Effect *effect);
-
-/* Hands on the walk's misfits, but for those that an undecided guard may be there to prevent. */
-void effects_finish(Walk *walk);

@@ -1,6 +1,7 @@
 #include "engine/walk/exits.h"
 
 #include "engine/walk/collect.h"
+#include "engine/walk/compare.h"
 #include "engine/walk/conditions.h"
 #include "engine/walk/effects.h"
 #include "engine/walk/join.h"
@@ -108,7 +109,7 @@ static void merge_outcomes(Walk *walk) {
     States merged = {0};
     walk->step = 0;
     for (uint32_t i = 0; i < returned->count; i++) {
-        walk->flags |= join_differ_in_pointers(returned->states[0], returned->states[i]) ? SUMMARY_FATES_DIFFER : 0;
+        walk->flags |= differ_in_pointers(returned->states[0], returned->states[i]) ? SUMMARY_FATES_DIFFER : 0;
         join_add(walk, &merged, state_copy(walk->arena, returned->states[i]), (JoinLimits){1, 1});
     }
     walk->merged = merged.states[0];

@@ -1,6 +1,7 @@
 #include "engine/walk/placement.h"
 
 #include "engine/walk/effects.h"
+#include "engine/walk/guards.h"
 #include "engine/walk/lifetime.h"
 #include "engine/walk/memory.h"
 

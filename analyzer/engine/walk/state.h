@@ -21,8 +21,8 @@ enum {
     STATUS_SPOILED = 1 << 3,  /* already reported */
     STATUS_PROMISED = 1 << 4, /* the release is a shared owner's, and has not happened yet */
     STATUS_SURVIVED = 1 << 5, /* a reallocation of it failed */
-    STATUS_LOST = 1 << 7,     /* a block that nothing points to, so later tests cannot be about it */
     STATUS_COPIED = 1 << 6,   /* an input whose bytes were copied, with whatever they hold */
+    STATUS_LOST = 1 << 7,     /* a block that nothing points to, so later tests cannot be about it */
 };
 
 enum {

@@ -4,24 +4,25 @@
 
 #include "engine/walk/collect.h"
 #include "engine/walk/conditions.h"
-#include "engine/walk/effects.h"
+#include "engine/walk/doubt.h"
 #include "engine/walk/execute.h"
 #include "engine/walk/exits.h"
 #include "engine/walk/export.h"
 #include "engine/walk/join.h"
+#include "engine/walk/loops.h"
 #include "engine/walk/memory.h"
 #include "engine/walk/objects.h"
 #include "engine/walk/omissions.h"
+#include "engine/walk/pending.h"
 #include "engine/walk/shape.h"
+#include "engine/walk/verdicts.h"
 
 enum {
     BUDGET_PER_FUNCTION = 8000,
     BUDGET_PER_INSTRUCTION = 40,
-    MOST_CONCRETE_ROUNDS = 9,
     MOST_EXPLORING_ROUNDS = 6,
     LARGEST_STATE = 96,
     WORK_OF_LONG_FUNCTION = 1000,
-    SHORTEST_BUFFER = 64,
 };
 
 static const JoinLimits usual_limits = {.most_paths = 6, .most_alike = 2};
@@ -64,29 +65,6 @@ static void clear_dead_registers(const IrBody *body, const IrBlock *block, State
     }
 }
 
-/* The guards of one round end with it, and an input that it released may be another one in the next. */
-static void end_round(State *state, const State *entered, uint32_t loop_end) {
-    uint32_t *guards[] = {&state->guards.settled, &state->guards.hidden, &state->guards.murky, &state->guards.blurred,
-                          &state->guards.contested};
-    const uint32_t outer[] = {entered->guards.settled, entered->guards.hidden, entered->guards.murky,
-                              entered->guards.blurred, entered->guards.contested};
-    for (size_t i = 0; i < G_N_ELEMENTS(guards); i++)
-        *guards[i] = *guards[i] <= loop_end + 1 ? outer[i] : *guards[i];
-    for (uint32_t i = 0; i < state->count; i++) {
-        Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_FACT && entry->fact.closes_at <= loop_end + 1) {
-            const Entry *before = state_find(entered, ENTRY_FACT, entry->term, 0);
-            entry->fact.closes_at = before ? before->fact.closes_at : 0;
-        } else if (entry_kind(entry) == ENTRY_STATUS && term_is(entry->term, TERM_LOAD) &&
-                   (entry->status.flags & STATUS_RELEASED)) {
-            entry->status.flags |= STATUS_DOUBTFUL;
-        } else if (entry_kind(entry) == ENTRY_LIFE && term_is(entry->term->root, TERM_LOAD) &&
-                   (entry->life.flags & LIFE_DESTROYED)) {
-            entry->life.flags |= LIFE_CHOSEN;
-        }
-    }
-}
-
 static void go_to(Walker *walker, State *state, uint32_t target) {
     Walk *walk = &walker->walk;
     uint32_t from = walk->block;
@@ -98,7 +76,7 @@ static void go_to(Walker *walker, State *state, uint32_t target) {
         return;
     }
     if (target <= from && work->entered)
-        end_round(state, work->entered, walker->shapes[target].loop_end);
+        loop_end_round(state, work->entered, walker->shapes[target].loop_end);
     uint64_t step = walk->step;
     /* All the joins into a block in one round share their names. */
     walk->step = hash_mix(hash_mix(target, target <= from), walk->round_count);
@@ -181,35 +159,6 @@ static void run_instruction(Walker *walker, States *states) {
             memory_shrink(walk, states->states[i], LARGEST_STATE / 2);
     walk->is_over_budget |=
         walk->work > BUDGET_PER_FUNCTION + (uint64_t)BUDGET_PER_INSTRUCTION * walker->body->instruction_count;
-}
-
-static void doubt_compared_blocks(State *state, const Term *term) {
-    Entry *status = term_is_in(term, STORAGE_HEAP) ? state_find(state, ENTRY_STATUS, term, 0) : NULL;
-    if (status)
-        status->status.flags |= STATUS_DOUBTFUL;
-    if (term_is(term, TERM_SUM) || term_is(term, TERM_BINARY)) {
-        doubt_compared_blocks(state, term->key.subject ? NULL : term->key.left);
-        doubt_compared_blocks(state, term->key.subject ? NULL : term->key.right);
-    }
-}
-
-/* A test that cannot be decided may be the one that tells this path from the others here. Gives whether there are any
- * that differ in their pointers. */
-static bool doubt_at_fork(const States *states, State *state, const Term *test) {
-    const Term *tested = test->key.left;
-    if (term_is_in(tested, STORAGE_HEAP) && test_is_null_test(test, tested))
-        return false;
-    doubt_compared_blocks(state, tested);
-    join_doubt_if_blurred(state, tested);
-    bool is_contested = false;
-    for (uint32_t i = 0; i < states->count; i++) {
-        if (states->states[i] == state || !join_differ_in_pointers(state, states->states[i]))
-            continue;
-        is_contested = true;
-        join_doubt_differences(state, states->states[i],
-                               (Spared){.tested = test_is_null_test(test, tested) ? tested : NULL});
-    }
-    return is_contested;
 }
 
 /* How one path takes a branch. */
@@ -323,18 +272,6 @@ static void leave_block(Walker *walker, State *state, const IrBlock *block) {
     }
 }
 
-/* How many rounds a loop ran is seldom a free choice. */
-static void doubt_rounds(const Walker *walker, const States *states, uint32_t loop) {
-    for (uint32_t i = 0; i < states->count * states->count; i++) {
-        State *state = states->states[i / states->count];
-        const State *other = states->states[i % states->count];
-        join_doubt_differences(state, other, (Spared){.old_terms = walker->blocks[loop].terms_before});
-        for (uint32_t k = 0; k < state->register_count; k++)
-            if (term_is(state->registers[k].term, TERM_PARAMETER) && term_is_in(other->registers[k].term, STORAGE_HEAP))
-                state->guards.blurred = walker->body->block_count;
-    }
-}
-
 static void run_block(Walker *walker, uint32_t index) {
     Walk *walk = &walker->walk;
     BlockWork *work = &walker->blocks[index];
@@ -351,7 +288,7 @@ static void run_block(Walker *walker, uint32_t index) {
     work->is_visited = true;
 
     if (walker->shapes[index].follows_loop)
-        doubt_rounds(walker, &states, walker->shapes[index].follows_loop);
+        doubt_rounds(walk, &states, walker->blocks[walker->shapes[index].follows_loop].terms_before);
     const IrBlock *block = &walker->body->blocks[index];
     for (uint32_t i = 0; i < block->instruction_count && states.count > 0; i++) {
         walk->instruction = &walker->body->instructions[block->first_instruction + i];
@@ -366,35 +303,6 @@ static void run_block(Walker *walker, uint32_t index) {
         leave_block(walker, states.states[i], block);
 }
 
-/* Whether a loop's exact rounds can matter: it handles blocks or objects, or moves a pointer. */
-static bool handles_lives(const State *state) {
-    for (uint32_t i = 0; i < state->register_count; i++)
-        if (state->registers[i].is_stepped && value_is_pointer(state->registers[i]) &&
-            state->registers[i].offset <= SHORTEST_BUFFER)
-            return true;
-    for (uint32_t i = 0; i < state->count; i++) {
-        const Entry *entry = &state->entries[i];
-        if (entry_kind(entry) == ENTRY_LIFE || (entry_kind(entry) == ENTRY_MEMORY &&
-                                                (join_is_known_pointer(entry->memory.value) ||
-                                                 (entry->memory.is_indexed && term_is_in(entry->term, STORAGE_STACK) &&
-                                                  value_is_pointer(entry->memory.value)))))
-            return true;
-    }
-    return false;
-}
-
-/* A loop that disposes of the caller's elements gets an exact outcome for one element. */
-static bool ends_input(const State *state, uint32_t old_terms) {
-    for (uint32_t i = 0; i < state->count; i++) {
-        const Entry *entry = &state->entries[i];
-        bool ends = entry_kind(entry) == ENTRY_LIFE ||
-                    (entry_kind(entry) == ENTRY_STATUS && (entry->status.flags & STATUS_RELEASED));
-        if (ends && entry->term->root->is_outer && entry->term->root->id > old_terms)
-            return true;
-    }
-    return false;
-}
-
 /* Gives whether the paths that came back to a loop's first block go round again. */
 static bool start_round(Walker *walker, uint32_t first) {
     Walk *walk = &walker->walk;
@@ -403,8 +311,7 @@ static bool start_round(Walker *walker, uint32_t first) {
     work->returning = (States){0};
     bool is_concrete = false;
     for (uint32_t i = 0; i < returning.count && work->widened_rounds == 0 && !walk->is_over_budget; i++)
-        is_concrete |= work->is_decided ? work->rounds < MOST_CONCRETE_ROUNDS && handles_lives(returning.states[i])
-                                        : work->rounds == 0 && ends_input(returning.states[i], work->terms_before);
+        is_concrete |= loop_wants_exact_round(returning.states[i], work->rounds, work->is_decided, work->terms_before);
     bool is_exploring = walker->visited_count > work->visited_before && work->widened_rounds < MOST_EXPLORING_ROUNDS;
     if (returning.count == 0 || (work->widened_rounds > 0 && !is_exploring) ||
         (walk->is_over_budget && !is_exploring)) {
@@ -418,7 +325,7 @@ static bool start_round(Walker *walker, uint32_t first) {
     work->widened_rounds += !is_concrete;
     for (uint32_t i = 0; i < returning.count; i++) {
         if (!is_concrete)
-            join_widen(walk, returning.states[i], work->entered ? work->entered : returning.states[i]);
+            loop_widen(walk, returning.states[i], work->entered ? work->entered : returning.states[i]);
         states_add(walk->arena, &work->waiting, returning.states[i]);
     }
     return true;
@@ -474,7 +381,8 @@ const Summary *walk_function(Engine *engine, Function *function, const Bindings 
         if (walker.blocks[index].waiting.count > 0)
             run_block(&walker, index);
     exits_finish(walk);
-    effects_finish(walk);
+    pending_finish(walk);
+    verdicts_finish(walk);
     omissions_finish(walk);
     engine->over_budget_count += walk->is_over_budget && !bindings && !function->is_model;
     const Summary *summary = export_summary(walk);

@@ -28,8 +28,8 @@ enum {
     GUARD_MURKY = 1 << 1,  /* by something that may record how the pointer was obtained */
     GUARD_MURKY_TO_CALLERS = 1 << 2,
     GUARD_CONTESTED = 1 << 3,
-    GUARD_CHOSEN = 1 << 5,   /* reached through a function pointer that only a caller knows */
     GUARD_PROMISED = 1 << 4, /* an owner will do this later */
+    GUARD_CHOSEN = 1 << 5,   /* reached through a function pointer that only a caller knows */
 };
 
 enum { MOST_CONDITIONS = 5 };
@@ -79,9 +79,9 @@ typedef struct {
 enum {
     SUMMARY_RUNS_UNKNOWN_CODE = 1 << 0,  /* of the project, which may touch whatever has escaped */
     SUMMARY_DESTROYS_UNKNOWN = 1 << 1,   /* calls a destructor at an address that it cannot name */
+    SUMMARY_IS_PARTIAL = 1 << 2,         /* later rounds of a loop are missing */
     SUMMARY_CALLS_MISSING_CODE = 1 << 3, /* gives a pointer to a function of the project that has no body here */
     SUMMARY_FATES_DIFFER = 1 << 4,       /* its outcomes differ in what is allocated or released */
-    SUMMARY_IS_PARTIAL = 1 << 2,         /* later rounds of a loop are missing */
 };
 
 /* The ways in which a function can end, over terms of its own whose ids index `terms`. */
@@ -124,7 +124,7 @@ typedef struct {
     States returned, thrown;
     State *merged;    /* see Summary */
     GArray *effects;  /* Effect */
-    GArray *verdicts; /* of walk/effects.c */
+    GArray *verdicts; /* of walk/verdicts.c */
     GPtrArray *seeds;
     GArray *omissions; /* of walk/omissions.c */
     Want wants[MOST_WANTS];

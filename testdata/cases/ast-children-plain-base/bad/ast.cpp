@@ -1,0 +1,16 @@
+#include "ast.h"
+
+Call::~Call() {
+    while (!args.empty()) {
+        delete args.back(); // expect: type-mismatch
+        args.pop_back();
+    }
+}
+
+void parseArgs(Call &c, const char *s) {
+    for (; *s; ++s) {
+        Name *n = new Name;
+        n->id = *s;
+        c.args.push_back(n);
+    }
+}

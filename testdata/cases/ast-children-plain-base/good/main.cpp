@@ -1,0 +1,6 @@
+#include "ast.h"
+
+int main() {
+    Call c;
+    parseArgs(c, "xy");
+}

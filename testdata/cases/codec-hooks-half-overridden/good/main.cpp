@@ -1,0 +1,16 @@
+#include "codec.h"
+#include <cstddef>
+#include <new>
+
+int main() {
+    Stream s;
+    streamDefaults(&s);
+    s.acquire = [](std::size_t n) {
+        return ::operator new(n);
+    };
+    s.release = [](void *p) {
+        ::operator delete(p);
+    };
+    streamOpen(&s);
+    streamClose(&s);
+}

@@ -1,0 +1,5 @@
+#pragma once
+#include <functional>
+
+void afterFrame(std::function<void()> f);
+void endFrame();

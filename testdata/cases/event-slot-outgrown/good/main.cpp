@@ -1,0 +1,6 @@
+#include "event.h"
+
+int main() {
+    Event e;
+    return makeTouch(e)->id;
+}

@@ -1,0 +1,4 @@
+#pragma once
+#include <tuple>
+
+std::tuple<unsigned char *, int, int> rasterize(char c, int size);

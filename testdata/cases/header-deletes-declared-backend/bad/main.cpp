@@ -1,0 +1,5 @@
+#include "db.h"
+
+int main() {
+    Session s;
+}

@@ -1,0 +1,6 @@
+#include "dec.h"
+
+int main() {
+    decoderClose(decoderOpen(44100));
+    decoderClose(decoderOpen(0));
+}

@@ -1,0 +1,13 @@
+#include "lex.h"
+#include <cstdio>
+#include <cstdlib>
+
+int main() {
+    Semantic stack[4];
+    int top = 0;
+    if (lex("width") != WORD)
+        return 1;
+    stack[top++] = lval;
+    puts(stack[top - 1].text);
+    free(stack[--top].text);
+}

@@ -1,0 +1,15 @@
+#include "report.h"
+#include <cstdio>
+
+void Report::render(int rows) {
+    FILE *f = open_memstream(&text, &size);
+    if (!f)
+        return;
+    for (int i = 0; i < rows; ++i)
+        fprintf(f, "row %d\n", i);
+    fclose(f);
+}
+
+Report::~Report() {
+    delete[] text; // expect: family-mismatch
+}

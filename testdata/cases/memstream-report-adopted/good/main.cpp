@@ -1,0 +1,7 @@
+#include "report.h"
+
+int main() {
+    Report r;
+    r.render(3);
+    return r.size == 0;
+}

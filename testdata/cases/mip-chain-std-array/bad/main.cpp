@@ -1,0 +1,5 @@
+#include "tex.h"
+
+int main() {
+    Texture grass(64);
+}

@@ -1,0 +1,18 @@
+#include "clip.h"
+#include <utility>
+
+Clip::Clip(int frames) {
+    data_ = new float[frames];
+}
+
+Clip &Clip::operator=(Clip &&o) noexcept {
+    if (this == &o)
+        return *this;
+    delete[] data_;
+    data_ = std::exchange(o.data_, nullptr);
+    return *this;
+}
+
+Clip::~Clip() {
+    delete[] data_;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+class Clip {
+public:
+    explicit Clip(int frames);
+    Clip &operator=(Clip &&o) noexcept;
+    ~Clip();
+
+private:
+    float *data_;
+};

@@ -1,0 +1,6 @@
+#include "clip.h"
+
+int main() {
+    Clip c(128);
+    c = Clip(256);
+}

@@ -1,0 +1,7 @@
+#include "img.h"
+
+int main() {
+    Image a;
+    Image b(a), c(a);
+    b.set(2);
+}

@@ -1,0 +1,4 @@
+#pragma once
+
+unsigned blob_open(int size);
+void blob_close(unsigned handle);

@@ -1,0 +1,4 @@
+#pragma once
+
+double *dvector(long lo, long hi);
+void free_dvector(double *v, long lo);

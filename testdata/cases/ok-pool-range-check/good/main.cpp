@@ -1,0 +1,7 @@
+#include "pool.h"
+
+int main() {
+    Msg *m[3] = {acquire(), acquire(), acquire()};
+    for (Msg *x : m)
+        recycle(x);
+}

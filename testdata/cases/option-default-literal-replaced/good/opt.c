@@ -1,0 +1,13 @@
+#include "opt.h"
+#include <stdlib.h>
+#include <string.h>
+
+void options_init(struct options *o) {
+    o->output = strdup("a.out");
+    o->level = 0;
+}
+
+void options_output(struct options *o, const char *v) {
+    free(o->output);
+    o->output = strdup(v);
+}

@@ -1,0 +1,9 @@
+#pragma once
+#include <optional>
+
+struct Blob {
+    char *bytes;
+    int size;
+};
+
+std::optional<Blob> extract(int index);

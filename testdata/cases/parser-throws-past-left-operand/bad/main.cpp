@@ -1,0 +1,29 @@
+
+struct Expr {
+    int value;
+};
+
+struct SyntaxError {
+    char at;
+};
+
+static void expect(const char *&p, char c) {
+    if (*p != c)
+        throw SyntaxError{*p};
+    ++p;
+}
+
+static Expr *statement(const char *p) {
+    int v = *p++ - '0';
+    Expr *e = new Expr{v}; // expect: leak
+    expect(p, ';');
+    return e;
+}
+
+int main() {
+    try {
+        delete statement("4,");
+    } catch (const SyntaxError &) {
+        return 1;
+    }
+}

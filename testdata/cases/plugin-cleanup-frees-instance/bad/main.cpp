@@ -1,0 +1,6 @@
+#include "plug.h"
+
+int main() {
+    auto *d = descriptor();
+    d->cleanup(d->instantiate(48000));
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+struct Codec {
+    int id;
+};
+
+bool registerCodec(Codec *c);
+void shutdownCodecs();

@@ -1,0 +1,7 @@
+#include "filter.h"
+
+int main() {
+    Channel c;
+    channelInit(&c);
+    return c.id;
+}

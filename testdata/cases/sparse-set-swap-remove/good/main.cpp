@@ -1,0 +1,31 @@
+#include <memory>
+#include <string>
+
+struct Sprite {
+    std::string sheet;
+};
+
+class Batch {
+public:
+    Batch() : items_(std::allocator<Sprite>().allocate(8)) {}
+
+    void add(const char *sheet) {
+        if (size_ == 8)
+            return;
+        std::construct_at(items_ + size_++, Sprite{sheet});
+    }
+
+    ~Batch() {
+        std::destroy_n(items_, size_);
+        std::allocator<Sprite>().deallocate(items_, 8);
+    }
+
+private:
+    Sprite *items_;
+    int size_ = 0;
+};
+
+int main() {
+    Batch b;
+    b.add("characters/knight-walking.png");
+}

@@ -1,0 +1,6 @@
+#include "token.h"
+
+int main() {
+    Token a("name");
+    Token b(12);
+}

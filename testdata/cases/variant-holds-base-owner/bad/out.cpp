@@ -1,0 +1,8 @@
+#include "out.h"
+
+void closeTarget(Target &t) {
+    if (Sink **s = std::get_if<Sink *>(&t)) {
+        delete *s; // expect: type-mismatch
+    }
+    t = -1;
+}

@@ -1,0 +1,15 @@
+#include "event.h"
+
+struct Retire {
+    void operator()(Audio &a) const {
+        delete a.pcm; // expect: array-mismatch
+    }
+
+    void operator()(Key &k) const {
+        delete k.code;
+    }
+};
+
+void retire(Event &e) {
+    std::visit(Retire{}, e);
+}

@@ -1,0 +1,5 @@
+#include "mesh.h"
+
+int main() {
+    unloadSkinned(loadSkinned(24));
+}
