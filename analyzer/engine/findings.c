@@ -71,11 +71,16 @@ static bool same_origin(const Fault *a, const Fault *b) {
     return compare_sites(origin_site(a), origin_site(b)) == 0;
 }
 
+static bool same_storage(const Fault *a, const Fault *b) {
+    return a->rule != b->rule && a->pointee && b->pointee && a->pointee->storage &&
+           a->pointee->storage == b->pointee->storage;
+}
+
 /* A release that is right for some pointers is no fault itself, so each wrong pointer that comes to it is one. */
 static bool is_same_fault(const Faults *faults, const Group *group, const Group *next) {
     if (compare_sites(group->primary, next->primary) != 0)
         return false;
-    if (same_origin(group->fault, next->fault))
+    if (same_origin(group->fault, next->fault) || same_storage(group->fault, next->fault))
         return group->fault->rule == next->fault->rule ||
                (group->fault->rule->is_broken_by && next->fault->rule->is_broken_by);
     if (group->fault->rule != next->fault->rule)

@@ -124,6 +124,10 @@ static bool is_borrowed_pointer_released(const Judge *judge, const Origin *origi
         return true;
     if (sink->flags & FLOW_GUARDED)
         return false;
+    /* The release itself moves a pointer to a block's start, which has no other release. */
+    if (sink->offset && origin->pointee->offset == 0 && origin->pointee->storage->kind == STORAGE_HEAP && !sink_fits &&
+        !is_released_elsewhere(judge, origin))
+        return true;
     if (!(origin->flags & FLOW_SHARED))
         return !sink_fits || (!(origin->flags & FLOW_GUARDED) && meeting.rule != &rule_offset_free);
     bool is_direct = origin->seed->cell == sink->cell;

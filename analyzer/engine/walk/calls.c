@@ -73,7 +73,7 @@ static bool call_summary(Walk *walk, State *state, Function *callee, const Call 
         return false;
     callee->is_called = true;
     Translation translation = translate_summary(walk, state, callee, summary, call);
-    Bindings bindings = {.count = 0};
+    Bindings bindings = {.counters = summary->counters};
     for (int i = 0; i < MOST_REFINEMENTS && !walk->is_over_budget && summary->work <= MOST_WORK_REPEATED &&
                     bind_wants(walk, state, &translation, &bindings);
          i++) {

@@ -87,7 +87,7 @@ void doubt_rounds(const Walk *walk, const States *states, uint32_t old_terms) {
     for (uint32_t i = 0; i < states->count * states->count; i++) {
         State *state = states->states[i / states->count];
         const State *other = states->states[i % states->count];
-        doubt_differences(state, other, (Spared){.old_terms = old_terms});
+        doubt_differences(state, other, (Spared){.flags = STATUS_SURVIVED, .old_terms = old_terms});
         for (uint32_t k = 0; k < state->register_count; k++)
             if (term_is(state->registers[k].term, TERM_PARAMETER) && term_is_in(other->registers[k].term, STORAGE_HEAP))
                 state->guards.blurred = walk->function->body->block_count;

@@ -112,6 +112,8 @@ static void flow_known_pointer(Walk *walk, Effect *effect, const Pointee *pointe
         (pointee->storage->kind == STORAGE_CONTAINER || (!pointee_site(pointee) && !effect->value.travels)))
         return;
     Holder holder = holder_of(walk, effect->target.term, effect->target.place);
+    if (pointee->storage && pointee->storage->kind == STORAGE_STATIC && guards_read_global(walk, effect))
+        holder.flags |= FLOW_WEAK;
     Seed *seed =
         cells_seed(walk->engine->cells, (Seed){.pointee = pointee,
                                                .writer = walk->function,
@@ -119,6 +121,8 @@ static void flow_known_pointer(Walk *walk, Effect *effect, const Pointee *pointe
                                                .holder = holder.type,
                                                .flags = (effect_is_guarded(effect) ? FLOW_GUARDED : 0) | holder.flags,
                                                .travels = effect->value.travels});
+    /* Elements are not watched to the end, and are seldom only lent. */
+    seed->is_lasting |= walk_cell(walk, cell)->kind == CELL_CONTENTS && holder.type;
     if (walk_cell(walk, cell)->type && !g_ptr_array_find(walk->seeds, seed, NULL) &&
         walk->seeds->len < MOST_WATCHED_SEEDS)
         g_ptr_array_add(walk->seeds, seed);

@@ -29,6 +29,7 @@ Value life_allocate(Walk *walk, State *state, Storage storage, Value size) {
 void life_spoil(Walk *walk, State *state, Term *root) {
     if (term_is_in(root, STORAGE_LITERAL) || term_is_in(root, STORAGE_STATIC))
         return;
+    root->is_ever_destroyed = true;
     state_remove_span(state, state_span(state, ENTRY_LIFE, root));
     memory_clobber(walk, state, value_of(root), FILL_ALL_SIZE);
     state_flag(walk->arena, state, root, STATUS_SPOILED);
