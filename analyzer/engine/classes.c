@@ -2,7 +2,7 @@
 
 /* An object of any other class may be one that code outside the project made, in another way. */
 static bool has_only_known_objects(const Deletion *deletion, const Type *made) {
-    const Type *named = deletion->release->type;
+    const Type *named = deletion->type;
     return deletion->is_of_this || type_has(named, IR_TYPE_ABSTRACT | IR_TYPE_INCOMPLETE) ||
            (type_has(named, IR_TYPE_POLYMORPHIC) && named != made);
 }
@@ -11,10 +11,11 @@ static void judge_deletion(Faults *faults, const Deletion *deletion) {
     Fault fault = {.release = deletion->release, .end = deletion->release->site};
     for (guint i = 0; i < faults->instances->len; i++) {
         const Pointee *pointee = faults->instances->pdata[i];
-        if (!type_derives_from(pointee->object->type, deletion->release->type, NULL))
+        if (!type_derives_from(pointee->object->type, deletion->type, NULL))
             continue;
         const Rule *rule = faults_judge(faults->program, pointee, deletion->release);
-        if (rule != &rule_array_mismatch && rule != &rule_type_mismatch)
+        if (rule != &rule_array_mismatch && rule != &rule_type_mismatch &&
+            (rule != &rule_family_mismatch || deletion->release->type))
             return;
         if (!fault.rule && has_only_known_objects(deletion, pointee->object->type)) {
             fault.rule = rule;
@@ -35,7 +36,8 @@ void classes_judge(Faults *faults) {
     for (guint i = 0; i < faults->deletions->len; i++) {
         const Deletion *deletion = &g_array_index(faults->deletions, Deletion, i);
         const Release *release = deletion->release;
-        bool is_plausible = type_has(release->type, IR_TYPE_VIRTUAL_DESTRUCTOR) && !(release->flags & RELEASE_ARRAY);
+        bool is_plausible =
+            release->type && type_has(release->type, IR_TYPE_VIRTUAL_DESTRUCTOR) && !(release->flags & RELEASE_ARRAY);
         if (!is_plausible && has_only_known_objects(deletion, NULL) && !faults_site_fits(faults, release->site) &&
             !g_hash_table_contains(reported, release->site->spot))
             judge_deletion(faults, deletion);

@@ -67,14 +67,15 @@ void faults_note_destroyed(Faults *faults, Type *type) {
 
 void faults_note_deletion(Faults *faults, Deletion deletion) {
     const Release *release = deletion.release;
-    if (release->site && type_is(release->type, IR_TYPE_RECORD) && !type_is_vague(release->type) &&
-        !type_has(release->type, IR_TYPE_LIBRARY) && g_hash_table_add(faults->noted, (gpointer)release))
+    const Type *type = deletion.type;
+    if (release->site && type && type_is(type, IR_TYPE_RECORD) && !type_is_vague(type) &&
+        !type_has(type, IR_TYPE_LIBRARY) && g_hash_table_add(faults->noted, (gpointer)release))
         g_array_append_val(faults->deletions, deletion);
 }
 
 void faults_note_instance(Faults *faults, const Pointee *pointee) {
     const Object *object = pointee->object;
-    if (object && object->site && type_is(object->type, IR_TYPE_RECORD) &&
+    if (object && (object->site || !pointee->storage) && type_is(object->type, IR_TYPE_RECORD) &&
         g_hash_table_add(faults->noted, GSIZE_TO_POINTER(hash_mix(object->type->ir->key, object->flags))))
         g_ptr_array_add(faults->instances, (gpointer)pointee);
 }

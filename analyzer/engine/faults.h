@@ -55,9 +55,10 @@ struct Fault {
     Proviso proviso;
 };
 
-/* A delete expression on a class. */
+/* A release of an object of some class. */
 typedef struct {
     const Release *release;
+    const Type *type;
     bool is_of_this;
 } Deletion;
 
@@ -69,7 +70,7 @@ typedef struct {
     GHashTable *handed_over;    /* Storage -> the Release that an owner has promised it */
     GHashTable *destroyed;      /* the destroyed types, as a set */
     GArray *deletions;          /* Deletion */
-    GPtrArray *instances;       /* a Pointee for each class and form that a new expression allocates */
+    GPtrArray *instances;       /* a Pointee for each class and form that a new expression makes */
     GHashTable *noted;          /* what those two hold */
 } Faults;
 

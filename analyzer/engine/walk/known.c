@@ -57,6 +57,12 @@ static void release_value(Walk *walk, State *state, Value value, Release release
     if (walk->instruction->opcode == IR_CALL && walk->instruction->amount)
         release.argument_type = walk_type(walk, (IrKey)walk->instruction->amount);
     const Status status = {.release = facts_release(&walk->engine->facts, release), .heir = heir};
+    const Type *named = release.argument_type;
+    if ((!named || type_is(named, IR_TYPE_VOID)) && value.term && value.offset == 0 && !term_is_concrete(value.term))
+        named = memory_pointee_type(walk, value.term);
+    /* A C structure has no new expression to tell how its objects are made. */
+    if (named && type_has(named, IR_TYPE_POLYMORPHIC))
+        faults_note_deletion(walk->engine->faults, (Deletion){status.release, named, walk_is_this(walk, value.term)});
     life_judge_and_release(walk, state, value, status, size);
 }
 

@@ -32,6 +32,7 @@ static void place(Walk *walk, State *state, Value address, Object object) {
     for (const Trail *step = address.travels; step; step = step->rest)
         object.flags |= step->kind == STEP_CARVED ? OBJECT_IN_ARENA : 0;
     const Object *placed = facts_object(&walk->engine->facts, object);
+    faults_note_instance(walk->engine->faults, facts_pointee(&walk->engine->facts, (Pointee){.object = placed}));
     effect_happen(walk, state, &(Effect){.kind = EFFECT_PLACE, .value = address, .object = placed});
     life_construct(walk, state, address, placed, NULL);
 }
@@ -236,7 +237,7 @@ void objects_delete(Walk *walk, State *state, Paths *paths) {
     const Release *release = describe_delete(walk, deallocator);
     faults_note_destroyed(walk->engine->faults, release->type);
     if (value.term)
-        faults_note_deletion(walk->engine->faults, (Deletion){release, walk_is_this(walk, value.term)});
+        faults_note_deletion(walk->engine->faults, (Deletion){release, release->type, walk_is_this(walk, value.term)});
     if (!(flags & IR_BY_OWNER) || (flags & IR_HAND_OVER))
         effect_happen(walk, state, &(Effect){.kind = EFFECT_RELEASE, .value = value, .release = release});
     if ((flags & IR_SHARED_OWNER) == IR_SHARED_OWNER)
