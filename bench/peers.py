@@ -21,7 +21,7 @@ TIDY_CHECKS = (
 )
 # The ids, in any of the three, of the faults that allocmatch has a rule for.
 RELEVANT = re.compile(
-    r"mismatch|Malloc|NewDelete|PlacementNew|ArrayDelete|placement-new|delete-|free-nonheap|free-of-non-heap|"
+    r"mismatch(?!ing)|Malloc|NewDelete|PlacementNew|ArrayDelete|placement-new|delete-|free-nonheap|free-of-non-heap|"
     r"double-?free|malloc-leak|memleak|invalidFree|InvalidDeallocation|virtualDestructor",
     re.IGNORECASE,
 )

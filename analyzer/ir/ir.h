@@ -21,6 +21,10 @@
  * hash the path of their defining file (see IrFile), because USRs alone clash between files. */
 typedef uint64_t IrKey;
 
+/* A library's record has this bit in its key where it is instantiated, and lacks it where it is only named. Keys that
+ * are made from other keys ignore the bit, so they do not depend on what a unit happens to instantiate. */
+#define IR_KEY_INSTANTIATED ((IrKey)1)
+
 /* ---- Source positions ---- */
 
 typedef struct {

@@ -11,6 +11,8 @@ static Type *add_type(Program *program, const IrType *ir, const IrUnit *unit) {
     if (!type) {
         type = ARENA_NEW(program->arena, Type, 1);
         g_hash_table_insert(program->types, as_pointer(ir->key), type);
+        if ((ir->flags & IR_TYPE_LIBRARY) && ir->kind == IR_TYPE_RECORD)
+            g_hash_table_insert(program->types, as_pointer(ir->key ^ IR_KEY_INSTANTIATED), type);
     } else if ((ir->flags & IR_TYPE_INCOMPLETE) ||
                (!(type->ir->flags & IR_TYPE_INCOMPLETE) && type->ir->size >= ir->size &&
                 type->ir->method_count >= ir->method_count)) {

@@ -141,7 +141,7 @@ static bool construct_library_object(Model *model, IrOperand address, Type *type
     else if (type_is_tuple(type) && count <= type->ir->field_count)
         construct_fields(model, address, type, arguments, count);
     else if (type_is_template(type, "std::function") && count <= 1)
-        wrappers_construct_function(model, address, count ? arguments : NULL);
+        wrappers_construct_function(model, address, type, count ? arguments : NULL);
     else if (containers_is_followed(type) && count == 0)
         containers_construct_empty(model, address, type);
     else

@@ -22,28 +22,53 @@ static const Function *call_operator_of(const Type *type) {
     return NULL;
 }
 
-/* Takes what the call operator takes, with the object last. */
-static IrKey invoker_of(Program *program, const Function *method) {
-    IrKey key = hash_mix(method->ir->key, KEY_CONTAINER_STORAGE);
+/* A function type lists its parameters only in its name, as in "void (int, Row &)". */
+static bool passes_reference(const Type *wrapper, uint32_t index) {
+    int parentheses = 0, angles = 0;
+    for (const char *at = type_argument(wrapper, 0)->ir->name; *at; at++) {
+        if (parentheses == 1 && angles == 0 && (*at == ',' || *at == ')') && index-- == 0)
+            return at[-1] == '&';
+        parentheses += (*at == '(') - (*at == ')');
+        angles += (*at == '<') - (*at == '>');
+    }
+    return false;
+}
+
+/* Takes what the std::function takes, with the object last. */
+static IrKey invoker_of(Program *program, const Function *method, const Type *wrapper) {
+    IrKey key = hash_mix(method->ir->key, wrapper->ir->key);
     if (program_function(program, key, NULL))
         return key;
     Type *result = program_type(program, method->ir->result);
     uint32_t count = MIN(method->ir->parameter_count + type_is_aggregate(result), MOST_ITEMS);
     Model invoker = model_begin(program, count + 1);
     IrOperand operands[MOST_ITEMS];
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         operands[i] = ir_register(i == 0 ? count - 1 : i - 1);
+        if (i == 0 || i >= method->ir->parameter_count)
+            continue;
+        const Type *parameter = program_type(program, method->ir->parameters[i].type);
+        Type *scalar = type_unreferenced(parameter);
+        if (type_is_aggregate(scalar) || passes_reference(wrapper, i - 1) == (scalar != parameter))
+            continue;
+        if (scalar == parameter) {
+            operands[i] = model_load(&invoker, operands[i], scalar->ir->key);
+        } else {
+            operands[i] = model_slot(&invoker, scalar);
+            model_store(&invoker, operands[i], ir_register(i - 1), scalar->ir->key);
+        }
+    }
     invoker.result_type = result;
     model_return(&invoker, model_call(&invoker, method->ir->key, operands, count, 0));
     return model_finish_helper(&invoker, key, method->ir->name, count)->ir->key;
 }
 
-void wrappers_construct_function(Model *model, IrOperand self, const Item *callable) {
+void wrappers_construct_function(Model *model, IrOperand self, const Type *type, const Item *callable) {
     IrOperand function = ir_constant(0), object = ir_constant(0);
     const Function *method =
         callable && type_is(callable->type, IR_TYPE_RECORD) ? call_operator_of(callable->type) : NULL;
     if (method) {
-        function = (IrOperand){IR_FUNCTION, (int64_t)invoker_of(model->program, method)};
+        function = (IrOperand){IR_FUNCTION, (int64_t)invoker_of(model->program, method, type)};
         object = model_call(model, KEY_CONTAINER_STORAGE, NULL, 0, 0);
         construct_object(model, object, callable->type, callable, 1, 0);
         /* The copy's destructor is not followed. */
@@ -61,7 +86,7 @@ void wrappers_construct_function(Model *model, IrOperand self, const Item *calla
 static bool model_function(Model *model) {
     IrOperand result = model->self;
     if (model->is_constructor || model_is(model, "operator=")) {
-        wrappers_construct_function(model, model->self, model->count ? model->arguments : NULL);
+        wrappers_construct_function(model, model->self, model->owner, model->count ? model->arguments : NULL);
     } else if (model_is(model, "operator()")) {
         IrOperand operands[MOST_ITEMS + 3] = {model_pointer_at(model, model->self)};
         uint32_t count = 1;

@@ -10,5 +10,5 @@ bool wrappers_copy(Model *model, IrOperand to, IrOperand from, Type *type, IrCop
 
 /* A std::function is a function pointer, then a pointer to its own copy of a function object. That pointer is passed as
  * one more argument, which a plain function ignores. `callable` may be NULL. */
-void wrappers_construct_function(Model *model, IrOperand self, const Item *callable);
+void wrappers_construct_function(Model *model, IrOperand self, const Type *type, const Item *callable);
 IrOperand wrappers_function_object(Model *model, IrOperand self);

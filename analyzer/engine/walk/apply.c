@@ -18,6 +18,11 @@ static bool contradicts(Answer answer, bool truth) {
     return answer != ANSWER_UNKNOWN && (answer == ANSWER_YES) != truth;
 }
 
+static bool assumes_null_member(const State *state, Value test) {
+    const Term *tested = term_is(test.term, TERM_TEST) ? test.term->key.left : NULL;
+    return term_is(tested, TERM_LOAD) && term_has_hint(tested, HINT_POINTER) && condition_is_null(state, tested);
+}
+
 /* Keeps the conditions that the path leaves open; gives false if it rules one out. */
 static bool translate_conditions(const Translation *translation, const State *state, const Effect *from, Effect *to) {
     Walk *walk = translation->walk;
@@ -28,6 +33,10 @@ static bool translate_conditions(const Translation *translation, const State *st
         Answer answer = condition_decide(walk, state, test);
         if (contradicts(answer, from->conditions[i].truth))
             return false;
+        /* That a member is null was only assumed, at some callee's defensive test. */
+        if (answer != ANSWER_UNKNOWN && from->reader && from->conditions[i].is_guard &&
+            assumes_null_member(state, test))
+            to->guards |= GUARD_MURKY;
         if (answer != ANSWER_UNKNOWN)
             continue;
         Condition open = condition_of(walk, test, from->conditions[i].truth);

@@ -220,7 +220,7 @@ static const char *printed_name(Unit *unit, const Type *type) {
 static void name_pointer(Unit *unit, Type *type) {
     IrType *ir = &type->ir;
     ir->element = type_key(unit, type->element);
-    ir->key = key_of_pair(key_of_text(ir->element, "*"), ir->flags);
+    ir->key = key_of_pair(key_of_text(ir->element | IR_KEY_INSTANTIATED, "*"), ir->flags);
     if (type->clang.kind == CXType_MemberPointer) {
         ir->name = printed_name(unit, type);
         ir->key = key_of_text(ir->key, ir->name);
@@ -247,7 +247,7 @@ static IrKey name_template_arguments(Unit *unit, Type *record) {
         CXType argument = clang_Type_getTemplateArgumentAsType(record->clang, (unsigned)i);
         Type *type = argument.kind == CXType_Invalid ? NULL : type_of(unit, argument);
         arguments[i] = type_key(unit, type);
-        hash = key_of_pair(hash, arguments[i]);
+        hash = key_of_pair(hash, arguments[i] | IR_KEY_INSTANTIATED);
         if (type && (record->ir.flags & IR_TYPE_LIBRARY))
             g_ptr_array_add(unit->library_arguments, type_innermost(type));
     }
@@ -264,7 +264,8 @@ static void name_record(Unit *unit, Type *record) {
     if (ir->flags & IR_TYPE_LIBRARY) {
         /* Two programs of one project may each have their own Node, and so their own std::vector<Node>. */
         ir->name = printed_name(unit, record);
-        ir->key = key_of_pair(key_of_text(arguments, ir->name), record->is_defined);
+        ir->key =
+            (key_of_text(arguments, ir->name) & ~IR_KEY_INSTANTIATED) | (record->is_defined ? IR_KEY_INSTANTIATED : 0);
         return;
     }
     ir->key = key_of_usr(record->declaration);
