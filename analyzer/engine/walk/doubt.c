@@ -57,6 +57,8 @@ void doubt_if_blurred(State *state, const Term *tested) {
 }
 
 static void doubt_compared_blocks(State *state, const Term *term) {
+    if (!term)
+        return;
     Entry *status = term_is_in(term, STORAGE_HEAP) ? state_find(state, ENTRY_STATUS, term, 0) : NULL;
     if (status)
         status->status.flags |= STATUS_DOUBTFUL;

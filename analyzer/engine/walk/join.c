@@ -120,8 +120,8 @@ static void lose_initial_values(Walk *walk, State *a, const State *b, Lost *lost
 
 static State *join(Walk *walk, State *a, State *b, bool is_exact) {
     uint32_t most_entries = a->count + b->count;
-    Lost lost = {
-        is_exact ? NULL : arena_reserve(walk->arena, sizeof(Value) * (2 * a->register_count + 3 * most_entries)), 0};
+    Lost lost = {arena_reserve(walk->arena, is_exact ? 0 : sizeof(Value) * (2 * a->register_count + 3 * most_entries)),
+                 0};
     State *joined = arena_copy(walk->arena, a, sizeof *a);
     joined->registers = arena_reserve(walk->arena, a->register_count * sizeof(Value));
     for (uint32_t i = 0; i < a->register_count; i++)

@@ -156,7 +156,8 @@ static inline Type *walk_type(const Walk *walk, IrKey key) {
 }
 
 static inline bool walk_is_this(const Walk *walk, const Term *term) {
-    return term_is(term, TERM_PARAMETER) && term->key.instance == 0 && (walk->function->ir->flags & IR_FUNCTION_METHOD);
+    return term && term->key.kind == TERM_PARAMETER && term->key.instance == 0 &&
+           (walk->function->ir->flags & IR_FUNCTION_METHOD);
 }
 
 static inline Cell *walk_cell(const Walk *walk, CellId id) {
