@@ -104,8 +104,7 @@ static uint32_t run_plan(const Plan *plan, int64_t *variables, Trace *trace) {
         int64_t left = variables[step->left];
         if (step->kind == STEP_CALL && call_throws(trace, left))
             return step->unwind;
-        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it takes step_count for unbounded
-const int64_t results[] = {left + step->right, left, step->right, trace->calls % 2};
+        const int64_t results[] = {left + step->right, left, step->right, trace->calls % 2};
         variables[step->target] = results[step->kind];
     }
     if (plan->exit == IR_RETURN && trace->calls < MAX_CALLS)
@@ -154,7 +153,7 @@ static void random_bodies_do_the_same_when_simplified(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(Arena) arena = arena_new();
     for (int round = 0; round < 5000; round++) {
-        Plan plans[MAX_BLOCKS];
+        Plan plans[MAX_BLOCKS] = {0};
         uint32_t count = 1 + below(random, MAX_BLOCKS);
         for (uint32_t i = 0; i < count; i++)
             plans[i] = random_plan(random, count);

@@ -205,6 +205,9 @@ void life_construct(Walk *walk, State *state, Value address, const Object *objec
                                                                                        : PROVISO_NONE});
         flags |= LIFE_DECLARED;
     }
+    /* Somewhere in a variable of this class, it may well be the variable itself. */
+    const Type *variable = term_is(root, TERM_STORAGE) ? term_storage(root)->type : NULL;
+    flags |= address.term != root && variable && type_same(type_innermost(variable), object->type) ? LIFE_DECLARED : 0;
     if (object->flags & OBJECT_PLACED)
         check_reuse(walk, state, address, object, calls);
     state_entry(walk->arena, state, ENTRY_LIFE, address.term, address.offset)->life = (Life){.object = object,

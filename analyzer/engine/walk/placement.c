@@ -99,6 +99,7 @@ bool placement_happen(Walk *walk, State *state, const Effect *effect) {
         return false;
     Type *type = is_placing ? effect->object->type : effect->type;
     Term *root = effect->value.term->root;
+
     /* What an object that is built over owned is not a second finding. */
     Value start;
     if (is_placing && term_is(root, TERM_STORAGE) && !root->is_ever_destroyed &&
