@@ -100,6 +100,14 @@ static void spread_over_arrays(Walk *walk, State *state, const State *before) {
     }
 }
 
+/* A pointer that was only copied in the round, however it was computed before, is no cursor. */
+static bool was_held(const State *before, Value value) {
+    for (uint32_t i = 0; i < before->register_count; i++)
+        if (value_same(before->registers[i], value) && value_is_pointer(value))
+            return true;
+    return false;
+}
+
 void loop_widen(Walk *walk, State *state, State *before) {
     spread_over_arrays(walk, state, before);
     for (uint32_t i = 0; i < state->register_count; i++) {
@@ -108,7 +116,7 @@ void loop_widen(Walk *walk, State *state, State *before) {
             memory_escape(walk, state, value);
             state->registers[i] = term_opaque(&walk->terms, walk_instance(walk, i),
                                               term_node(&walk->terms, value.term->root), HINT_POINTER | HINT_BLURRED);
-        } else {
+        } else if (value_root(value) == value_root(before->registers[i]) || !was_held(before, value)) {
             state->registers[i] = widen_value(walk, value, before->registers[i], i);
         }
     }

@@ -96,6 +96,17 @@ static bool is_inevitable(const Walk *walk, const Effect *effect) {
     return is;
 }
 
+/* A placed object ends with its storage, and so leaves no trace in the outcomes. Then the release stands for it. */
+static const Effect *witness_of(const Walk *walk, const Effect *effect) {
+    for (guint i = 0; i < walk->effects->len && effect->kind == EFFECT_PLACE; i++) {
+        const Effect *other = &g_array_index(walk->effects, Effect, i);
+        if (other->kind == EFFECT_RELEASE && value_same(other->value, effect->value) &&
+            other->guards == effect->guards && other->condition_count == effect->condition_count)
+            return other;
+    }
+    return effect;
+}
+
 /* A store in a local variable that the walk never lost track of. */
 static bool is_dead_end(const Walk *walk, const Effect *effect) {
     const Cell *cell = walk_cell(walk, effect->target.place);
@@ -109,7 +120,8 @@ void pending_finish(Walk *walk) {
             g_array_remove_index(walk->effects, i);
     for (guint i = 0; i < walk->effects->len; i++) {
         Effect *effect = &g_array_index(walk->effects, Effect, i);
-        if ((effect->guards & ~(uint32_t)(GUARD_PROMISED | GUARD_CHOSEN)) && is_inevitable(walk, effect))
+        if ((effect->guards & ~(uint32_t)(GUARD_PROMISED | GUARD_CHOSEN)) &&
+            is_inevitable(walk, witness_of(walk, effect)))
             effect->guards &= GUARD_PROMISED | GUARD_CHOSEN;
     }
 }
